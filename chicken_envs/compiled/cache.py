@@ -1,0 +1,71 @@
+"""A disk cache for compiled code that knows when any kernel source has changed.
+
+numba's own cache looks at one file, so a caller keeps a callee's old code. It also numbers its entries through a
+shared index, which two processes that compile at once can mix up. Here an entry is one file, named by its content.
+"""
+
+import hashlib
+import pickle
+import sys
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core import caching, serialize
+
+from chicken_envs.files import write_whole
+
+
+@cache
+def _sources_digest(package: str) -> str:
+    digest = hashlib.sha256()
+    for folder in getattr(sys.modules[package], "__path__", ()):
+        for path in sorted(Path(folder).rglob("*.py")):
+            source = path.read_bytes()
+            if b"chicken_envs.compiled" in source or path.parent.name == "compiled":
+                digest.update(source)
+    return digest.hexdigest()
+
+
+def _short_hash(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
+
+
+class _Entries:
+    """Stands in for numba's index and data files."""
+
+    def __init__(self, folder: str, name: str, stamp: str) -> None:
+        self._folder, self._name, self._stamp = Path(folder), name, stamp
+
+    def _path(self, key: Any) -> Path:
+        return self._folder / f"{self._name}.{self._stamp}.{_short_hash(key, numba.config.BOUNDSCHECK)}.nbc"
+
+    def load(self, key: Any) -> Any:
+        try:
+            return pickle.loads(self._path(key).read_bytes())  # our own compiled code, as trusted as a .pyc file
+        except (OSError, EOFError, pickle.UnpicklingError):
+            return None
+
+    def save(self, key: Any, data: Any) -> None:
+        write_whole(self._path(key), serialize.dumps(data))
+        for entry in self._folder.glob(f"{self._name}.*.nbc"):
+            if self._stamp not in entry.name:
+                entry.unlink(missing_ok=True)
+
+
+class KernelCache(caching.FunctionCache):
+    """Raises RuntimeError where numba finds no folder that it may write to."""
+
+    def __init__(self, function: Any) -> None:
+        super().__init__(function)
+        package = function.__module__.partition(".")[0]
+        own_file = Path(function.__code__.co_filename).read_bytes()
+        stamp = _short_hash(_sources_digest("chicken_envs"), _sources_digest(package), own_file, numba.__version__)
+        name = f"{function.__module__.rpartition('.')[2]}.{function.__name__}.{sys.implementation.cache_tag}"
+        self._cache_file: Any = _Entries(self.cache_path, name, stamp)
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):  # a full disk costs only the next start's time
+            super().save_overload(sig, data)

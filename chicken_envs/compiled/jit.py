@@ -1,0 +1,62 @@
+"""The decorators that compile kernels.
+
+Kernels release the GIL and allocate nothing: with numba's reference counts off, passing an array costs nothing.
+Their working space comes from the caller, or from the stack (`scratch`, `copy_of`).
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import numba
+import numpy as np
+from numba import types
+from numba.extending import overload
+from numpy.typing import NDArray
+
+from chicken_envs.compiled.cache import KernelCache
+
+Array = NDArray[Any]
+State = Any  # one game: a record with named fields
+Rules = Any  # its options and lookup tables: another record
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_FLAGS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def struct(*fields: tuple[Any, ...]) -> np.dtype[Any]:
+    """A flat block of named fields, laid out as C would."""
+    return np.dtype(list(fields), align=True)
+
+
+def jit(function: F) -> F:
+    """Compiles a kernel that Python calls. It is cached on disk wherever a folder can be written to."""
+    kernel = numba.njit(nogil=True, **_FLAGS)(function)
+    with suppress(RuntimeError, OSError):
+        kernel._cache = KernelCache(function)
+    return kernel
+
+
+def _widened(argument: Any) -> Any:
+    return types.int64 if isinstance(argument, types.Integer) else types.unliteral(argument)
+
+
+def inner(function: F) -> F:
+    """Compiles a function that only kernels call. Its integers arrive as int64, so it compiles once."""
+    kernel = numba.njit(no_cpython_wrapper=True, forceinline=True, **_FLAGS)(function)
+    template = kernel.get_call_template
+    kernel.get_call_template = lambda arguments, keywords: template(tuple(map(_widened, arguments)), keywords)
+    return kernel
+
+
+def by_game(declaration: Callable[..., Any], state: np.dtype[Any], implementation: Any) -> None:
+    """Makes kernels that call `declaration` on a game of type `state` run `implementation`.
+
+    The choice is made while compiling, so it costs nothing and the kernel can be cached.
+    """
+    state_type = numba.from_dtype(state)
+
+    @overload(declaration, strict=False, jit_options={**_FLAGS, "forceinline": True})
+    def choose(*arguments: Any) -> Any:
+        return implementation.py_func if arguments[0] == state_type else None

@@ -1,0 +1,47 @@
+"""The errors that a user's mistake raises, and the wording they share."""
+
+import difflib
+import importlib.util
+import reprlib
+from collections.abc import Iterable
+
+_SHORT = reprlib.Repr()
+_SHORT.maxstring = _SHORT.maxother = 80
+
+
+class BadInput(ValueError):
+    """A user's mistake. The message names the cause and the cure."""
+
+
+class IllegalMove(BadInput):
+    """A move that the position does not allow. No game has changed."""
+
+
+class MissingExtra(ImportError):
+    """An optional dependency is not installed. The message gives the line that installs it."""
+
+
+def quoted(value: object) -> str:
+    """A value as an error shows it: escaped, and cut short if it is long."""
+    try:
+        return _SHORT.repr(value)
+    except ValueError:  # an integer with too many digits to print
+        return "a huge number"
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> BadInput:
+    """The error for a name that is not one of `known`, with the nearest one suggested."""
+    names = list(known)
+    nearest = difflib.get_close_matches(name[:80].lower(), names, n=1, cutoff=0.5) if isinstance(name, str) else []
+    hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
+    return BadInput(f"Unknown {kind} {quoted(name)}.{hint} Allowed: {', '.join(names)}.")
+
+
+def require(extra: str, *modules: str) -> None:
+    """Raises MissingExtra unless all of `modules`, which `extra` installs, can be imported."""
+    for module in modules:
+        if importlib.util.find_spec(module) is None:
+            raise MissingExtra(
+                f"This needs {module}, from the {extra!r} extra. "
+                f'Install it with: pip install "chicken-envs[{extra}]" (in a checkout: pip install ".[{extra}]")'
+            )

@@ -1,0 +1,85 @@
+"""Reading text as people really save it, and writing files whole or not at all."""
+
+import codecs
+import os
+import tomllib
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from chicken_envs.errors import BadInput
+
+AnyPath = str | os.PathLike[str]
+
+SETTINGS_LIMIT = 1 << 20
+
+
+def encoding_of(head: bytes) -> str:
+    """The encoding of a text file that starts with `head`."""
+    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if head[1:2] == b"\0":
+        return "utf-16-le"
+    return "utf-16-be" if head[:1] == b"\0" else "utf-8-sig"
+
+
+def open_to_read(path: AnyPath) -> BinaryIO:
+    try:
+        return open(path, "rb")
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def decode(data: bytes, encoding: str) -> str:
+    """Text in `encoding`, or failing that in the code page that Windows editors use."""
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError:
+        return data.decode("cp1252" if encoding.startswith("utf-8") else encoding, errors="replace")
+
+
+def read_text(path: AnyPath, limit: int = SETTINGS_LIMIT) -> str:
+    """A small text file, whatever its encoding and line ends."""
+    with open_to_read(path) as file:
+        data = file.read(limit + 1)
+    if len(data) > limit:
+        raise BadInput(f"{path} is larger than the limit of {limit:,} bytes.")
+    return decode(data, encoding_of(data)).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_toml(path: AnyPath) -> dict[str, Any]:
+    """A TOML file, with its top-level keys in lower case and with underscores for hyphens."""
+    text = read_text(path)
+    try:
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"{path} is not valid TOML: {error}.") from None
+    tidy = {key.strip().lower().replace("-", "_"): value for key, value in table.items()}
+    if len(tidy) < len(table):
+        raise BadInput(f"{path} gives one key twice, in different spellings.")
+    return tidy
+
+
+@contextmanager
+def atomic_write(path: AnyPath) -> Iterator[BinaryIO]:
+    """A file that replaces `path` once it is complete and on the disk. Makes missing folders."""
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp")
+    try:
+        with open(draft, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_whole(path: AnyPath, content: str | bytes) -> None:
+    with atomic_write(path) as file:
+        file.write(content.encode() if isinstance(content, str) else content)

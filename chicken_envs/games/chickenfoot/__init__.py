@@ -1,0 +1,1 @@
+"""Chickenfoot dominoes: hidden hands, and the lowest pips win."""

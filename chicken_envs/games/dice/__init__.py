@@ -1,0 +1,1 @@
+"""Chicken Dice: push your luck to the target, with a wild chicken die and steals."""

@@ -1,0 +1,190 @@
+"""The rules of Chicken Dice. Numbers refer to the rulings in docs/dice.md."""
+
+from chicken_envs.compiled import Array, Rules, State, inner
+from chicken_envs.compiled.luck import below, branch
+from chicken_envs.games.dice.state import (
+    ASIDE,
+    BANK,
+    BANKED,
+    BLANK,
+    BONUS,
+    BUST,
+    CHICKEN,
+    DECIDING,
+    FIRST_KEEP,
+    KEEPING,
+    KEPT,
+    ROLL,
+    ROLLED,
+    SHOT,
+    STARTING,
+    STEAL,
+    STOLE,
+    UP,
+)
+from chicken_envs.games.interface import FINISHED, PLAYING, TRUNCATED, end_game, note, seat_after
+
+
+@inner
+def take_all_dice(game: State, rules: Rules) -> None:
+    game.dice_left = rules.dice
+    game.chicken_left = rules.chicken_faces > 0
+
+
+@inner
+def set_up(game: State, rules: Rules) -> None:
+    take_all_dice(game, rules)
+
+
+@inner
+def is_on_board(game: State, rules: Rules, seat: int) -> bool:
+    return game.scores[seat] >= rules.opening
+
+
+@inner
+def may_steal(game: State, rules: Rules) -> bool:
+    """Rulings 7 and 8."""
+    return (game.offer > 0) & is_on_board(game, rules, game.to_move)
+
+
+@inner
+def may_bank(game: State, rules: Rules) -> bool:
+    """Ruling 7."""
+    return (game.phase == DECIDING) & (is_on_board(game, rules, game.to_move) | (game.turn_points >= rules.opening))
+
+
+@inner
+def list_moves(game: State, rules: Rules, moves: Array) -> int:
+    if game.phase == KEEPING:
+        throw = game.outcome[0]
+        for index in range(rules.keeps.shape[1]):  # a fixed length copies faster than the exact one
+            moves[index] = rules.keeps[throw, index]
+        return rules.keeps_in[throw] + 0
+    moves[0] = ROLL
+    moves[1] = BANK if game.phase == DECIDING else STEAL
+    return 1 + (may_bank(game, rules) | may_steal(game, rules))
+
+
+@inner
+def is_legal(game: State, rules: Rules, action: int) -> bool:
+    spare = 0x8888888  # one bit above each count, which the subtraction clears where the throw has too few
+    in_throw = ((rules.throw_counts[game.outcome[0]] | spare) - rules.keep_counts[action]) & spare == spare
+    return (
+        ((action >= FIRST_KEEP) & (game.phase == KEEPING) & in_throw)
+        | ((action == ROLL) & (game.phase != KEEPING))
+        | ((action == BANK) & may_bank(game, rules))
+        | ((action == STEAL) & may_steal(game, rules))
+    )
+
+
+@inner
+def take_shot(game: State, seat: int) -> None:
+    """Ruling 11."""
+    game.shots[seat] += 1
+    note(game, SHOT, seat, 0, 0)
+
+
+@inner
+def end_turn(game: State, rules: Rules) -> None:
+    """Passes the dice on, and ends the game when its time has come (rulings 9 and 10)."""
+    seat = game.to_move
+    game.turn_points = game.throws = 0
+    game.stolen = False
+    game.phase = STARTING
+    game.turns += 1
+    game.to_move = seat_after(rules, seat, 1)
+    reached = game.scores[game.leader] >= rules.target
+    if game.last_turns:
+        game.last_turns -= 1
+    elif reached and rules.final_round and not rules.exact:
+        game.last_turns = rules.players - 1
+    if reached and not game.last_turns:
+        end_game(game, FINISHED, 1 << game.leader)
+    elif game.turns >= rules.max_turns:
+        end_game(game, TRUNCATED, 0)
+
+
+@inner
+def bust(game: State, rules: Rules) -> None:
+    note(game, BUST, game.to_move, 0, game.turn_points)
+    if game.stolen:
+        take_shot(game, game.to_move)
+    take_all_dice(game, rules)
+    end_turn(game, rules)
+
+
+@inner
+def keep(game: State, rules: Rules, action: int) -> None:
+    """Rulings 5, 6 and 10."""
+    game.turn_points += rules.keep_points[action]
+    game.dice_left -= rules.keep_dice[action]
+    game.chicken_left &= rules.keep_counts[action] < CHICKEN
+    game.phase = DECIDING
+    note(game, KEPT, game.to_move, action, rules.keep_points[action])
+    if game.dice_left == 0:
+        game.turn_points += rules.bonus
+        take_all_dice(game, rules)
+        note(game, BONUS, game.to_move, 0, rules.bonus)
+    if rules.exact and game.scores[game.to_move] + game.turn_points > rules.target:
+        bust(game, rules)
+
+
+@inner
+def bank(game: State, rules: Rules) -> None:
+    """Ruling 8: the banker keeps the points, and the next seat is offered them too, with the dice in hand."""
+    seat, points = game.to_move, game.turn_points
+    if game.scores[seat] + points > game.scores[game.leader]:
+        game.leader = seat
+    game.scores[seat] += points
+    note(game, BANKED, seat, 0, points)
+    if game.stolen:
+        take_shot(game, seat_after(rules, seat, rules.players - 1))
+    end_turn(game, rules)
+    if rules.steal and game.status == PLAYING:
+        game.offer = points
+    else:
+        take_all_dice(game, rules)
+
+
+@inner
+def move(game: State, rules: Rules, action: int) -> None:
+    if action >= FIRST_KEEP:
+        keep(game, rules, action)
+    elif action == BANK:
+        bank(game, rules)
+    else:
+        if action == STEAL:
+            game.turn_points = game.offer
+            game.stolen = True
+        elif game.phase == STARTING:
+            take_all_dice(game, rules)
+        game.offer = 0
+        game.chance_due = True
+
+
+@inner
+def draw_chance(game: State, rules: Rules) -> None:
+    """Reads one random fraction in base six: the chicken die first, then as many regular dice as are in hand."""
+    bits = branch(game.luck, (game.turns << 20) + game.throws)
+    sequences = rules.sequences[game.dice_left]
+    side = below(bits, 6)
+    sequence = below(bits, 6 * sequences) - side * sequences
+    chicken = (UP if side < rules.chicken_faces else BLANK) if game.chicken_left else ASIDE
+    game.outcome[0] = 3 * rules.faces_of_sequence[rules.first_sequence[game.dice_left] + sequence] + chicken
+
+
+@inner
+def settle_chance(game: State, rules: Rules) -> None:
+    """Ruling 2: a throw with no legal keep is a bust."""
+    throw = game.outcome[0]
+    note(game, STOLE if game.stolen & (game.throws == 0) else ROLLED, game.to_move, throw, game.turn_points)
+    game.chance_due = False
+    game.throws += 1
+    game.phase = KEEPING
+    if rules.keeps_in[throw] == 0:
+        bust(game, rules)
+
+
+@inner
+def redraw_unseen(game: State, rules: Rules, seat: int, key: int) -> None:
+    """Nothing is hidden but the throws to come."""

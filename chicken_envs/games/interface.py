@@ -1,0 +1,118 @@
+"""The compiled half of the game interface: the fields that every state has, and the functions every game supplies.
+
+A step is a `move`, and then, if it left `chance_due` set, `draw_chance` and `settle_chance`. A replay writes the
+recorded `outcome` in place of `draw_chance`. An agent that looks ahead calls `move` alone.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from chicken_envs.compiled import Array, Rules, State, by_game, inner, struct
+
+MOST_SEATS = 8
+MOST_MOVES = 256  # legal at once
+HISTORY = 32  # events that a state remembers
+NOBODY = -1
+PLAYING, FINISHED, TRUNCATED = 0, 1, 2
+
+
+def state_struct(*fields: tuple[Any, ...]) -> np.dtype[Any]:
+    """A game's state: its own `fields`, which include an `outcome` array, among those that all games have."""
+    return struct(
+        ("luck", "i8"),  # the root of this game's dice or deals
+        ("key", "i8"),  # the root of its agents' keys
+        ("number", "i8"),
+        ("moves", "i4"),
+        ("events", "i4"),
+        ("winners", "i2"),  # one bit a seat
+        ("to_move", "i1"),
+        ("status", "i1"),
+        ("chance_due", "?"),
+        ("scores", "i4", MOST_SEATS),
+        *fields,
+        ("rewarded", "i4", MOST_SEATS),  # the scores as of the latest `points` reward
+        ("history", "i8", HISTORY),  # a ring of public events
+    )
+
+
+@inner
+def note(game: State, kind: int, seat: int, what: int, points: int) -> None:
+    """Adds a public event to the history:  points (32 bits) | what (16) | seat (8) | kind (8)."""
+    game.history[game.events & (HISTORY - 1)] = points << 32 | what << 16 | seat << 8 | kind
+    game.events += 1
+
+
+def read_event(packed: int) -> tuple[int, int, int, int]:
+    return packed & 0xFF, packed >> 8 & 0xFF, packed >> 16 & 0xFFFF, packed >> 32
+
+
+@inner
+def seat_after(rules: Rules, seat: int, places: int) -> int:
+    later = seat + places
+    return later - rules.players if later >= rules.players else later
+
+
+@inner
+def end_game(game: State, status: int, winners: int) -> None:
+    game.status = status
+    game.winners = winners
+    game.to_move = NOBODY
+
+
+@inner
+def whole(value: float, scale: float, most: int) -> int:
+    """The count that an observation's `value` stands for, kept within 0 to `most` whatever it holds."""
+    count = value * scale + 0.5
+    return int(min(count, most)) if count > 0 else 0
+
+
+def set_up(game: State, rules: Rules) -> None:
+    """Turns a state of zeros into a new game."""
+    raise NotImplementedError
+
+
+def is_legal(game: State, rules: Rules, action: int) -> bool:
+    """Whether the seat to move may take `action`, which is within the action space."""
+    raise NotImplementedError
+
+
+def list_moves(game: State, rules: Rules, moves: Array) -> int:
+    """Writes the legal actions of a game in play, ascending, and returns how many there are."""
+    raise NotImplementedError
+
+
+def move(game: State, rules: Rules, action: int) -> None:
+    """Makes a legal move, up to the point where chance is due."""
+    raise NotImplementedError
+
+
+def draw_chance(game: State, rules: Rules) -> None:
+    """Writes the `outcome` that the game's luck holds for this point."""
+    raise NotImplementedError
+
+
+def settle_chance(game: State, rules: Rules) -> None:
+    """Plays out the `outcome`."""
+    raise NotImplementedError
+
+
+def observe(game: State, rules: Rules, seat: int, observation: Array) -> None:
+    """Writes what `seat` knows over an observation of zeros."""
+    raise NotImplementedError
+
+
+def restore(game: State, rules: Rules, observation: Array) -> None:
+    """Rebuilds a state from an observation, with the observer as seat 0 and what it cannot see left out."""
+    raise NotImplementedError
+
+
+def redraw_unseen(game: State, rules: Rules, seat: int, key: int) -> None:
+    """Draws anew what `seat` cannot see, in a way that fits what it knows."""
+    raise NotImplementedError
+
+
+def implement(state: np.dtype[Any], *functions: Any) -> None:
+    """Binds a game's functions, which bear the names above, to its state."""
+    for function in functions:
+        by_game(globals()[function.__name__], state, function)

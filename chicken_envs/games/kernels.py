@@ -1,0 +1,210 @@
+"""Kernels over many games, written once for every game.
+
+`games` is an array of states and `rulebook` an array of one rules record. Kernels that start with `first, last`
+work on those rows alone, so that threads can share a batch.
+"""
+
+import numpy as np
+
+from chicken_envs.compiled import Array, Rules, State, count_bits, inner, jit, scratch, wipe
+from chicken_envs.compiled.luck import KEYS, LUCK, below, branch
+from chicken_envs.games.interface import (
+    FINISHED,
+    MOST_MOVES,
+    PLAYING,
+    TRUNCATED,
+    draw_chance,
+    is_legal,
+    list_moves,
+    move,
+    observe,
+    redraw_unseen,
+    set_up,
+    settle_chance,
+)
+
+LEAVE = -1  # the action that leaves a game alone
+
+
+@inner
+def take_chance(game: State, rules: Rules) -> None:
+    if game.chance_due:
+        draw_chance(game, rules)
+        settle_chance(game, rules)
+
+
+@inner
+def clear(game: State, rules: Rules, roots: Array, number: int) -> None:
+    """A new game, before any chance."""
+    wipe(game)
+    game.number = number
+    game.luck = branch(roots[LUCK], number)
+    game.key = branch(roots[KEYS], number)
+    set_up(game, rules)
+
+
+@inner
+def play(game: State, rules: Rules, action: int) -> None:
+    game.moves += 1
+    move(game, rules, action)
+    take_chance(game, rules)
+
+
+@inner
+def key_of(game: State) -> int:
+    return branch(game.key, game.moves)
+
+
+@inner
+def show(game: State, rules: Rules, seat: int, observation: Array, mask: Array) -> None:
+    """Writes what a seat sees. Its mask is empty unless it is to move."""
+    wipe(observation)
+    observe(game, rules, seat, observation)
+    wipe(mask)
+    if seat == game.to_move:
+        moves = scratch(MOST_MOVES, np.int16)
+        for index in range(list_moves(game, rules, moves)):
+            mask[np.uint16(moves[index])] = 1
+
+
+@inner
+def pay(game: State, rules: Rules, per_point: float, rewards: Array) -> None:
+    """Writes each seat's reward since the last payment. `per_point` is 0 where only the win pays."""
+    players = rules.players
+    if per_point:
+        total = 0
+        for seat in range(players):
+            total += game.scores[seat] - game.rewarded[seat]
+        for seat in range(players):
+            gain = game.scores[seat] - game.rewarded[seat]
+            rewards[seat] = (gain * players - total) * per_point / (players - 1) + 0.0
+            game.rewarded[seat] = game.scores[seat]
+    elif game.status == FINISHED:
+        for seat in range(players):
+            share = (game.winners >> seat & 1) / count_bits(game.winners)
+            rewards[seat] = (players * share - 1) / (players - 1)
+
+
+@jit
+def start_games(games: Array, rulebook: Array, rows: Array, roots: Array, numbers: Array, with_chance: bool) -> None:
+    for index in range(len(rows)):
+        game = games[rows[index]]
+        clear(game, rulebook[0], roots, numbers[index])
+        if with_chance:
+            take_chance(game, rulebook[0])
+
+
+@jit
+def show_games(
+    games: Array, rulebook: Array, rows: Array, seats: Array, observations: Array, masks: Array, keys: Array
+) -> None:
+    for index in range(len(rows)):
+        row = rows[index]
+        show(games[row], rulebook[0], seats[index], observations[row], masks[row])
+        keys[row] = key_of(games[row])
+
+
+@jit
+def first_illegal(first: int, last: int, games: Array, rulebook: Array, rows: Array, actions: Array, least: int) -> int:
+    """The first index whose action is under `least`, past the action space, or illegal in its game; else -1."""
+    rules = rulebook[0]
+    for index in range(first, last):
+        game, action = games[rows[index]], actions[index]
+        if action < least or action >= rules.actions:
+            return index
+        if action != LEAVE and game.status == PLAYING and not is_legal(game, rules, action):
+            return index
+    return -1
+
+
+@jit
+def substitute(games: Array, rulebook: Array, actions: Array, replaced: Array) -> None:
+    """Replaces each illegal action, which is within the action space, by a random legal one."""
+    rules = rulebook[0]
+    moves = scratch(MOST_MOVES, np.int16)
+    for row in range(len(games)):
+        game, action = games[row], actions[row]
+        replaced[row] = action != LEAVE and game.status == PLAYING and not is_legal(game, rules, action)
+        if replaced[row]:
+            actions[row] = moves[below(key_of(game), list_moves(game, rules, moves))]
+
+
+@jit
+def step_games(
+    first: int,
+    last: int,
+    games: Array,
+    rulebook: Array,
+    actions: Array,
+    roots: Array,
+    stride: int,
+    per_point: float,
+    observations: Array,
+    masks: Array,
+    to_move: Array,
+    keys: Array,
+    rewards: Array,
+    terminated: Array,
+    truncated: Array,
+) -> None:
+    """Makes one legal move in each game. Unless `stride` is 0, a game that ends gives way to that many games later."""
+    rules = rulebook[0]
+    wipe(rewards[first:last])
+    for row in range(first, last):
+        game = games[row]
+        terminated[row] = truncated[row] = False
+        if actions[row] == LEAVE or game.status != PLAYING:
+            continue
+        mover = game.to_move
+        play(game, rules, actions[row])
+        pay(game, rules, per_point, rewards[row])
+        if game.status != PLAYING:
+            terminated[row] = game.status == FINISHED
+            truncated[row] = game.status == TRUNCATED
+            if stride:
+                clear(game, rules, roots, game.number + stride)
+                take_chance(game, rules)
+        to_move[row] = game.to_move
+        keys[row] = key_of(game)
+        show(game, rules, game.to_move if game.status == PLAYING else mover, observations[row], masks[row])
+
+
+@jit
+def move_only(games: Array, rulebook: Array, action: int) -> None:
+    """Makes a legal move in the first game and stops where chance is due."""
+    games[0].moves += 1
+    move(games[0], rulebook[0], action)
+
+
+@jit
+def settle_only(games: Array, rulebook: Array) -> None:
+    settle_chance(games[0], rulebook[0])
+
+
+@jit
+def transcribe(games: Array, rulebook: Array, actions: Array, seats: Array, chanced: Array, outcomes: Array) -> int:
+    """Plays `actions` in the first game, noting movers and outcomes. Returns how many were legal."""
+    game, rules = games[0], rulebook[0]
+    for index in range(len(actions)):
+        action = actions[index]
+        if game.status != PLAYING or not 0 <= action < rules.actions or not is_legal(game, rules, action):
+            return index
+        seats[index] = game.to_move
+        game.moves += 1
+        move(game, rules, action)
+        chanced[index] = game.chance_due
+        take_chance(game, rules)
+        if chanced[index]:
+            for place in range(outcomes.shape[1]):
+                outcomes[index, place] = game.outcome[place]
+    return len(actions)
+
+
+@jit
+def fork_game(games: Array, rulebook: Array, seat: int, roots: Array) -> None:
+    """Gives the first game new luck, and new hidden parts as `seat` sees it."""
+    game = games[0]
+    game.luck = branch(roots[LUCK], 0)
+    game.key = branch(roots[KEYS], 0)
+    game.number = 0
+    redraw_unseen(game, rulebook[0], seat, branch(roots[LUCK], 1))

@@ -1,0 +1,181 @@
+"""The Python half of the game interface: one game under one set of options."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+from gymnasium import spaces
+
+from chicken_envs.compiled import Array, State
+from chicken_envs.errors import BadInput, IllegalMove, quoted
+from chicken_envs.games.interface import HISTORY, PLAYING, TRUNCATED, read_event
+from chicken_envs.options import Option, check_options, one_of
+
+View = dict[str, Any]
+
+PLAYERS = Option("players", 2, "seats at the table", 2, 8)
+LONGEST_MOVE = 200  # characters
+
+
+@dataclass(frozen=True)
+class Field:
+    """One slice of the observation. Its values run from 0 to `high`."""
+
+    name: str
+    size: int
+    meaning: str
+    high: float = 1.0
+
+
+class Spec(ABC):
+    """All that environments and agents need to know of a game: its rules, spaces, fields and notation."""
+
+    game: ClassVar[str]
+    title: ClassVar[str]
+    OPTIONS: ClassVar[tuple[Option, ...]]  # the rules, and `max_turns`
+    STATE: ClassVar[np.dtype[Any]]
+    RULES: ClassVar[np.dtype[Any]]  # has the rules' numbers and switches, `actions`, and `at_<field>` for each field
+
+    def __init__(self, **options: object) -> None:
+        self.options = self._complete(check_options(self.OPTIONS, options))
+        self.rules = {name: value for name, value in self.options.items() if name != "max_turns"}
+        self.players: int = self.rules["players"]
+        self.action_names = self._action_names()
+        self.actions = len(self.action_names)
+        self.layout = self._layout()
+        edges = np.cumsum([0, *(field.size for field in self.layout)]).tolist()
+        self.fields = {field.name: slice(*edges[index : index + 2]) for index, field in enumerate(self.layout)}
+        self.features: int = edges[-1]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rebuild, (type(self), self.options)
+
+    def __deepcopy__(self, memo: object) -> "Spec":
+        return self
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Spec) and (self.game, self.options) == (other.game, other.options)
+
+    def __hash__(self) -> int:
+        return hash((self.game, *self.options.values()))
+
+    def __repr__(self) -> str:
+        return f"{self.game}({', '.join(f'{name}={value!r}' for name, value in self.rules.items())})"
+
+    @cached_property
+    def rulebook(self) -> Array:
+        """The options and lookup tables as kernels take them."""
+        book = np.zeros(1, self.RULES)
+        for name, value in self.options.items():
+            if name in (self.RULES.names or ()):
+                book[name] = value
+        for name, place in self.fields.items():
+            book[f"at_{name}"] = place.start
+        book["actions"] = self.actions
+        self._fill_rulebook(book[0])
+        return book
+
+    @property
+    def observation_space(self) -> spaces.Box:
+        high = np.repeat([field.high for field in self.layout], [field.size for field in self.layout])
+        return spaces.Box(np.zeros(self.features, np.float32), high.astype(np.float32), dtype=np.float32)
+
+    @property
+    def action_space(self) -> spaces.Discrete:
+        return spaces.Discrete(self.actions)
+
+    def per_point(self, reward: object) -> float:
+        """What one point of score pays under a kind of reward."""
+        return self._point_worth() if one_of("reward", reward, ("win", "points")) == "points" else 0.0
+
+    def action_name(self, action: int) -> str:
+        return self.action_names[self.check_action(action)]
+
+    def check_action(self, action: object) -> int:
+        """`action` as an int, if it is one within the action space."""
+        number = action.item() if hasattr(action, "item") and np.shape(action) == () else action  # type: ignore[call-overload]
+        if type(number) is not int or not 0 <= number < self.actions:
+            raise IllegalMove(f"An action is one whole number from 0 to {self.actions - 1}, not {quoted(action)}.")
+        return number
+
+    @cached_property
+    def _action_numbers(self) -> dict[str, int]:
+        return {name: action for action, name in enumerate(self.action_names)}
+
+    def parse_action(self, text: str) -> int:
+        """The inverse of `action_name`. Forgives case, spacing and commas."""
+        if not isinstance(text, str) or len(text) > LONGEST_MOVE:
+            raise BadInput(f"A move is a text of at most {LONGEST_MOVE} characters, not {quoted(text)}.")
+        if text in self._action_numbers:
+            return self._action_numbers[text]
+        words = " ".join(text.lower().replace(",", " ").split())
+        return self._action_numbers[words if words in self._action_numbers else self._tidy_move(words)]
+
+    def view(self, state: State, seat: int) -> View:
+        """All that `seat` may know of a game, and nothing else, ready for JSON."""
+        count = int(state["events"])
+        history = []
+        for number in range(max(0, count - HISTORY), count):
+            kind, actor, what, points = read_event(int(state["history"][number % HISTORY]))
+            history.append({"number": number, "seat": actor, **self._event(kind, what, points)})
+        return {
+            "game": self.game,
+            "rules": dict(self.rules),
+            "seat": seat,
+            "to_move": int(state["to_move"]) if state["status"] == PLAYING else None,
+            "scores": state["scores"][: self.players].tolist(),
+            "winners": [other for other in range(self.players) if state["winners"] >> other & 1],
+            "truncated": bool(state["status"] == TRUNCATED),
+            "history": history,
+            **self._view(state, seat),
+        }
+
+    def revealed(self, state: State) -> View:
+        """What no single seat may see, to add to a view."""
+        return {}
+
+    @abstractmethod
+    def position(self, view: View) -> str:
+        """A view in one line, for errors and reports."""
+
+    @abstractmethod
+    def outcome_text(self, outcome: Sequence[int]) -> str:
+        """A chance outcome as a record shows it."""
+
+    @abstractmethod
+    def parse_outcome(self, text: str, state: State) -> Sequence[int]:
+        """The inverse of `outcome_text`. Refuses an outcome that cannot come up in `state`."""
+
+    @abstractmethod
+    def _complete(self, options: dict[str, Any]) -> dict[str, Any]:
+        """Fills in the options that follow from others, and refuses those that clash."""
+
+    @abstractmethod
+    def _action_names(self) -> Sequence[str]: ...
+
+    @abstractmethod
+    def _layout(self) -> Sequence[Field]: ...
+
+    @abstractmethod
+    def _fill_rulebook(self, rules: Any) -> None: ...
+
+    @abstractmethod
+    def _point_worth(self) -> float: ...
+
+    @abstractmethod
+    def _tidy_move(self, words: str) -> str:
+        """The name of the action that lower-case `words` mean, or an error that says why there is none."""
+
+    @abstractmethod
+    def _event(self, kind: int, what: int, points: int) -> View:
+        """An event of the history: `event`, its kind; `text`, to follow a player's name; and its details."""
+
+    @abstractmethod
+    def _view(self, state: State, seat: int) -> View: ...
+
+
+def _rebuild(kind: type[Spec], options: Mapping[str, object]) -> Spec:
+    return kind(**options)
