@@ -6,6 +6,7 @@ shared index, which two processes that compile at once can mix up. Here an entry
 
 import hashlib
 import pickle
+import re
 import sys
 from contextlib import suppress
 from functools import cache
@@ -17,16 +18,35 @@ from numba.core import caching, serialize
 
 from chicken_envs.files import write_whole
 
+_IMPORT = re.compile(rb"^from ([\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
+
 
 @cache
-def _sources_digest(package: str) -> str:
-    digest = hashlib.sha256()
-    for folder in getattr(sys.modules[package], "__path__", ()):
+def _kernel_sources(package: str) -> dict[str, bytes]:
+    """A package's modules that hold or feed compiled code."""
+    sources = {}
+    for folder in getattr(sys.modules.get(package), "__path__", ()):
         for path in sorted(Path(folder).rglob("*.py")):
             source = path.read_bytes()
             if b"chicken_envs.compiled" in source or path.parent.name == "compiled":
-                digest.update(source)
-    return digest.hexdigest()
+                sources[".".join([package, *path.relative_to(folder).with_suffix("").parts])] = source
+    return sources
+
+
+@cache
+def _sources_digest(module: str) -> str:
+    """Covers all of this package's kernel sources, and those that `module` imports from its own, however deep."""
+    sources, own = dict(_kernel_sources("chicken_envs")), _kernel_sources(module.partition(".")[0])
+    waiting = [module]
+    while waiting:
+        if (name := waiting.pop()) in own and name not in sources:
+            sources[name] = own[name]
+            for parent, names in _IMPORT.findall(own[name]):
+                waiting += [
+                    parent.decode(),
+                    *(f"{parent.decode()}.{word}" for word in re.findall(r"\w+", names.decode())),
+                ]
+    return hashlib.sha256(b"".join(sources.values())).hexdigest()
 
 
 def _short_hash(*parts: object) -> str:
@@ -60,9 +80,8 @@ class KernelCache(caching.FunctionCache):
 
     def __init__(self, function: Any) -> None:
         super().__init__(function)
-        package = function.__module__.partition(".")[0]
         own_file = Path(function.__code__.co_filename).read_bytes()
-        stamp = _short_hash(_sources_digest("chicken_envs"), _sources_digest(package), own_file, numba.__version__)
+        stamp = _short_hash(_sources_digest(function.__module__), own_file, numba.__version__)
         name = f"{function.__module__.rpartition('.')[2]}.{function.__name__}.{sys.implementation.cache_tag}"
         self._cache_file: Any = _Entries(self.cache_path, name, stamp)
 

@@ -24,6 +24,7 @@ from chicken_envs.games.interface import (
 )
 
 LEAVE = -1  # the action that leaves a game alone
+REFUSED, SEAT, PAID, OVER = -1, 7, 8, 16  # what `step_one` reports
 
 
 @inner
@@ -118,15 +119,18 @@ def first_illegal(first: int, last: int, games: Array, rulebook: Array, rows: Ar
 
 
 @jit
-def substitute(games: Array, rulebook: Array, actions: Array, replaced: Array) -> None:
-    """Replaces each illegal action, which is within the action space, by a random legal one."""
+def substitute(games: Array, rulebook: Array, actions: Array, least: int, replaced: Array) -> int:
+    """Replaces each illegal action by a random legal one. Returns the first row whose action is out of range, or -1."""
     rules = rulebook[0]
     moves = scratch(MOST_MOVES, np.int16)
     for row in range(len(games)):
         game, action = games[row], actions[row]
+        if action < least or action >= rules.actions:
+            return row
         replaced[row] = action != LEAVE and game.status == PLAYING and not is_legal(game, rules, action)
         if replaced[row]:
             actions[row] = moves[below(key_of(game), list_moves(game, rules, moves))]
+    return -1
 
 
 @jit
@@ -170,10 +174,43 @@ def step_games(
 
 
 @jit
-def move_only(games: Array, rulebook: Array, action: int) -> None:
-    """Makes a legal move in the first game and stops where chance is due."""
+def step_one(
+    games: Array, rulebook: Array, action: int, per_point: float, observation: Array, mask: Array, rewards: Array
+) -> int:
+    """Tries a move in the first game, and shows it to the next mover. Returns REFUSED, or SEAT | PAID | OVER."""
+    game, rules = games[0], rulebook[0]
+    if not is_legal(game, rules, action):
+        return REFUSED
+    play(game, rules, action)
+    wipe(rewards)
+    pay(game, rules, per_point, rewards)
+    paid = False
+    for reward in rewards:
+        paid |= reward != 0
+    if game.status != PLAYING:
+        return OVER | PAID * paid
+    show(game, rules, game.to_move, observation, mask)
+    return game.to_move | PAID * paid
+
+
+@jit
+def show_one(games: Array, rulebook: Array, seat: int, observation: Array, mask: Array) -> int:
+    show(games[0], rulebook[0], seat, observation, mask)
+    return key_of(games[0])
+
+
+@jit
+def allows(games: Array, rulebook: Array, action: int) -> bool:
+    return games[0].status == PLAYING and is_legal(games[0], rulebook[0], action)
+
+
+@jit
+def play_one(games: Array, rulebook: Array, action: int, with_chance: bool) -> None:
+    """Makes a legal move in the first game. Without chance, it stops where a throw or deal is due."""
     games[0].moves += 1
     move(games[0], rulebook[0], action)
+    if with_chance:
+        take_chance(games[0], rulebook[0])
 
 
 @jit

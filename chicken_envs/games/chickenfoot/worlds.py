@@ -26,7 +26,9 @@ def suits_slot(game: State, rules: Rules, slot: int, tile: int) -> bool:
     if slot >> _MUST_FIT & 1:
         return fits(game, rules, tile)
     if game.hunting:
-        return weight(rules, tile) <= slot >> _HEAVIEST and not (is_hunted(game, rules, slot) and fits(game, rules, tile))
+        return weight(rules, tile) <= slot >> _HEAVIEST and not (
+            is_hunted(game, rules, slot) and fits(game, rules, tile)
+        )
     return True
 
 

@@ -46,7 +46,12 @@ class Dice(Spec):
         Option("final_round", True, "the others get a last turn once the target is reached"),
         Option("dice", 5, "regular dice", 1, layout.MOST_DICE),
         Option("chicken_faces", 2, "chickens on the chicken die; 0 takes the die away", 0, 5),
-        Option("sets", "double", "each die past three alike doubles, or only full threes count", choices=("double", "triples")),
+        Option(
+            "sets",
+            "double",
+            "each die past three alike doubles, or only full threes count",
+            choices=("double", "triples"),
+        ),
         Option(
             "max_turns",
             None,
@@ -132,7 +137,9 @@ class Dice(Spec):
         throw = parse_throw(words.removeprefix("keep").strip())
         name = f"keep {THROW_TEXTS[throw]}".strip()
         if split_throw(throw)[1] == BLANK or name not in self.action_names:
-            raise BadInput(f"{quoted(name)} is not a keep under these rules: keep at least one die, and each must score.")
+            raise BadInput(
+                f"{quoted(name)} is not a keep under these rules: keep at least one die, and each must score."
+            )
         return name
 
     def _event(self, kind: int, what: int, points: int) -> View:

@@ -1,0 +1,19 @@
+"""Agents for the chicken environments, and the means to train and measure them."""
+
+import importlib
+from typing import Any
+
+# Imported on first use, so that playing needs none of the extras.
+_HOMES = {
+    "action_values": "chicken_agents.grading.judges",
+    "judge": "chicken_agents.grading.judges",
+    "sb3_vec_env": "chicken_agents.sb3.vec_env",
+}
+
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(_HOMES[name]), name)

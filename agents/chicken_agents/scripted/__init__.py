@@ -1,0 +1,1 @@
+"""The scripted baselines. Their play is fixed with the environments' version."""

@@ -1,0 +1,57 @@
+"""Chicken Dice and Chickenfoot dominoes as reinforcement-learning environments."""
+
+from typing import Any
+
+import gymnasium
+import pettingzoo
+
+from chicken_envs.agents import Agent, agent_names, load_agent
+from chicken_envs.envs.aec import ChickenEnv
+from chicken_envs.envs.batch import Batch
+from chicken_envs.errors import BadInput, IllegalMove
+from chicken_envs.games import GAMES, Spec, game_spec
+from chicken_envs.record_files import RecordWriter, read_records, write_records
+from chicken_envs.records import Record
+from chicken_envs.table import Table
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "GAMES",
+    "Agent",
+    "BadInput",
+    "Batch",
+    "ChickenEnv",
+    "IllegalMove",
+    "Record",
+    "RecordWriter",
+    "Spec",
+    "Table",
+    "agent_names",
+    "batch",
+    "env",
+    "game_spec",
+    "load_agent",
+    "read_records",
+    "write_records",
+]
+
+
+def env(game: str, **keywords: Any) -> ChickenEnv:
+    """A PettingZoo AEC environment for `"dice"` or `"chickenfoot"`."""
+    return ChickenEnv(game, **keywords)
+
+
+def batch(game: str, size: int, **keywords: Any) -> Batch:
+    """`size` games that step together, with every seat's decisions left to the caller."""
+    return Batch(game, size, **keywords)
+
+
+for _game, _kind in GAMES.items():
+    pettingzoo.register("aec", f"chicken/{_game}-v0", entry_point="chicken_envs:env", kwargs={"game": _game})
+    gymnasium.register(
+        f"{_kind.title.replace(' ', '')}-v0",
+        entry_point="chicken_envs.envs.single:SingleSeatEnv",
+        vector_entry_point="chicken_envs.envs.vector:SingleSeatVectorEnv",
+        kwargs={"game": _game},
+    )
