@@ -9,7 +9,7 @@ from chicken_envs.compiled import Array, Rules, State, copy_of, count_bits, inne
 from chicken_envs.games.chickenfoot.state import tile_of
 from chicken_envs.games.interface import MOST_MOVES
 
-DOUBLE_WEIGHT, FOLLOW_WEIGHT = 6, 2
+DOUBLE_WEIGHT, FOLLOW_WEIGHT = 6, 3
 
 
 @inner
