@@ -1,0 +1,1 @@
+"""Advice for someone at a real table."""

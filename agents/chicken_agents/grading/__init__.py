@@ -1,0 +1,1 @@
+"""What moves are worth, and how much a player gives away."""

@@ -1,0 +1,1 @@
+"""People against agents: tables to play at, a coach, and studies."""
