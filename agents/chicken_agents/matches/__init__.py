@@ -1,0 +1,1 @@
+"""Matches and tournaments, with intervals that stay honest."""
