@@ -4,9 +4,7 @@ import cmath
 import math
 from typing import NamedTuple
 
-TOES = 3
 MOST_ARMS_WITHOUT_HUB = 6
-_TOE_SPREAD = 45  # degrees
 
 
 def turn(degrees: float) -> complex:
@@ -43,18 +41,18 @@ def is_apart(one: Spot, other: Spot, gap: float) -> bool:
     )
 
 
-def foot(centre: complex, forward: complex) -> list[Spot]:
-    """The three toes on one long side of a double: the middle one, then one on each corner."""
+def foot(centre: complex, forward: complex, spread: float = 45) -> list[Spot]:
+    """The three toes on one long side of a double: the middle one, then one on each corner, `spread` degrees out."""
     toes = [Spot(centre + 1.5 * forward, forward)]
     for side in (-1, 1):
-        heading = forward * turn(side * _TOE_SPREAD)
+        heading = forward * turn(side * spread)
         toes.append(Spot(centre + forward * (0.5 + side * 1j) + heading, heading))
     return toes
 
 
 def hub_radius(arms: int) -> float:
-    """More arms than fit against the double start from a round hub, which leaves each of them room for a foot."""
-    return 0.0 if arms <= MOST_ARMS_WITHOUT_HUB else 0.25 * arms
+    """More arms than fit against the double start from a round hub, which leaves them room for feet."""
+    return 0.0 if arms <= MOST_ARMS_WITHOUT_HUB else 0.3 * arms
 
 
 def opening(arms: int) -> list[Spot]:
@@ -70,7 +68,7 @@ def opening(arms: int) -> list[Spot]:
     return [Spot(0j, 1j), *places]
 
 
-def follow(parent: Spot, bend: int) -> Spot:
+def follow(parent: Spot, bend: float) -> Spot:
     """A tile on the open end of `parent`: straight on, hinged at a corner, or at right angles against its side."""
     heading = parent.heading * turn(bend)
     if abs(bend) == 90:
@@ -79,9 +77,9 @@ def follow(parent: Spot, bend: int) -> Spot:
     return Spot(parent.tip + side * parent.heading + (1 - side) * heading, heading)
 
 
-def chickie(parent: Spot, bend: int) -> list[Spot]:
+def chickie(parent: Spot, bend: float, spread: float = 45) -> list[Spot]:
     """A double across the open end of `parent`, and the places of its toes."""
     twist = turn(bend)
     forward = parent.heading * twist
     centre = parent.halves[1] + forward * (abs(twist.real) + abs(twist.imag) + 1) / 2
-    return [Spot(centre, forward * 1j), *foot(centre, forward)]
+    return [Spot(centre, forward * 1j), *foot(centre, forward, spread)]

@@ -13,8 +13,9 @@ from chicken_envs.drawing.geometry import Spot, chickie, follow, is_apart
 
 WIDE = 1.7  # the table's width over its height
 
-_BEND_COSTS = {0: 0.0, 45: 0.9, -45: 0.9, 90: 0.8, -90: 0.8}
-_CHICKIE_BEND_COSTS = {0: 0.0, 45: 4.0, -45: 4.0, 90: 6.0, -90: 6.0}
+# The ways to lay a tile, as (cost, degrees of bend, degrees between toes): the tidy ones, then those for tight corners.
+_PLAIN = ((0, 0, 0), (0.9, 45, 0), (0.8, 90, 0)), ((2, 22.5, 0), (2, 67.5, 0))
+_CHICKIE = ((0, 0, 45), (4, 45, 45)), ((3, 0, 15), (4, 22.5, 15), (5, 45, 15), (6, 67.5, 15), (7, 90, 15), (7, 90, 45))
 _GAP = 0.2  # between tiles that do not join, so that none seems to
 _AHEAD = np.array([0.9, 2.4, 3.9])  # an open end wants room this far ahead of it,
 _WANTED = np.array([1.6, 0.9, 0.4])  # and this much
@@ -66,13 +67,15 @@ class _Ground:
                     return False
         return True
 
-    def choices(self, end: End, is_double: bool) -> Iterator[tuple[float, Piece]]:
+    def choices(self, end: End, is_double: bool, is_tight: bool) -> Iterator[tuple[float, Piece]]:
         """Each way in which a tile fits on `end`, with its cost."""
         parent = self.spots[end]
         taken = np.array([half for spot in self.spots.values() for half in spot.halves])
         others = _room_ahead([spot for other, spot in self.open.items() if other != end])
-        for bend, cost in (_CHICKIE_BEND_COSTS if is_double else _BEND_COSTS).items():
-            piece = Piece(end, tuple(chickie(parent, bend)) if is_double else (follow(parent, bend),))
+        tidy, tight = _CHICKIE if is_double else _PLAIN
+        ways = (*tidy, *tight) if is_tight else tidy
+        for cost, bend, spread in (*ways, *((cost, -bend, spread) for cost, bend, spread in ways if bend)):
+            piece = Piece(end, tuple(chickie(parent, bend, spread)) if is_double else (follow(parent, bend),))
             if self.has_room(piece):
                 tips = piece.spots[1:] or piece.spots
                 own, halves = _room_ahead(tips), np.array([half for spot in piece.spots for half in spot.halves])
@@ -102,8 +105,9 @@ def _cheapest(choices: Iterable[tuple[float, Piece]]) -> Piece | None:
 def place(pieces: tuple[Piece, ...], ends: list[End], is_double: bool, hub: float) -> tuple[Piece, ...]:
     """`pieces` and one more, on the roomiest of `ends`."""
     ground = _Ground(enumerate(pieces), hub)
-    if piece := _cheapest(choice for end in ends for choice in ground.choices(end, is_double)):
-        return (*pieces, piece)
+    for is_tight in (False, True):
+        if piece := _cheapest(choice for end in ends for choice in ground.choices(end, is_double, is_tight)):
+            return (*pieces, piece)
     wishes = [_straight_on(ground, end, is_double) for end in ends]
     shifted = [result for wish in wishes if (result := _make_room((*pieces, wish), hub))]
     if shifted:
@@ -124,7 +128,7 @@ def _line_to(pieces: tuple[Piece, ...], number: int) -> list[int]:
 
 def _make_room(pieces: tuple[Piece, ...], hub: float) -> tuple[Piece, ...] | None:
     """Lays all out again. A piece that found no room goes first the next time, and the others bend round it."""
-    dice = random.Random(len(pieces))
+    jitter = random.Random(len(pieces))
     stuck = len(pieces) - 1
     urgent: list[int] = []
     failures: Counter[int] = Counter()
@@ -141,9 +145,9 @@ def _make_room(pieces: tuple[Piece, ...], hub: float) -> tuple[Piece, ...] | Non
             assert piece.on
             unmoved = ground.spots[piece.on] == pieces[piece.on.piece].spots[piece.on.spot]
             if not (unmoved and stuck not in loose and ground.has_room(piece)):
-                choices = ground.choices(piece.on, len(piece.spots) > 1)
-                shake = max(failures.values()) - 1
-                found = _cheapest((cost + shake * dice.random(), choice) for cost, choice in choices)
+                choices = ground.choices(piece.on, len(piece.spots) > 1, is_tight=True)
+                shake = 2 * (max(failures.values()) - 1) * (stuck in urgent)
+                found = _cheapest((cost + shake * jitter.random(), choice) for cost, choice in choices)
                 if not found:
                     break
                 piece = found

@@ -1,0 +1,54 @@
+"""What both games' pictures share: the colours, the felt, and the panel of scores and events."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from chicken_envs.drawing import words
+from chicken_envs.drawing.hen import hen
+from chicken_envs.drawing.shapes import Area, Disc, Label, Shape, blend, shortened
+from chicken_envs.games import GAMES, View
+
+FELT, DEEP_FELT, SHADOW = "#1f6b4d", "#17573e", "#124531"
+PANEL, CARD, LIT_CARD = "#17211e", "#222f2b", "#34463f"
+IVORY, INK, PALE, FADED = "#fbf6e9", "#24211d", "#a9cdbb", "#8fa39a"
+GOLD, RED = "#f5c04a", "#d8402f"
+
+PANEL_WIDTH = 288
+_MARGIN = 16
+_ROW, _LINE = 50, 21  # the heights of a seat and of an event
+
+
+def frame(
+    view: View, names: Sequence[str], shots: bool, whole: Area, detail: Callable[[int, Area], Iterable[Shape]]
+) -> Iterator[Shape]:
+    """The background and the panel. `detail` draws under a seat's name and score."""
+    yield whole.filled(FELT)
+    yield whole._replace(width=PANEL_WIDTH).filled(PANEL)
+    yield Disc(40 + 42j, 24, IVORY)
+    yield from hen(40 + 42j, 38)
+    yield Label(76 + 40j, GAMES[view["game"]].title, 23, IVORY, bold=True)
+    yield Label(76 + 61j, words.goal(view), 14, FADED)
+    width, top = PANEL_WIDTH - 2 * _MARGIN, 84
+    for seat, name in enumerate(names):
+        row = Area(_MARGIN, top, width, _ROW - 5)
+        is_lit = seat == view["to_move"] or seat in view["winners"]
+        yield row.filled(LIT_CARD if is_lit else CARD, 8)
+        yield Label(row.at(12, 21), shortened(name, 16, width - 100), 16, GOLD if is_lit else IVORY)
+        yield Label(row.at(width - 12, 22), str(view["scores"][seat]), 18, GOLD if is_lit else IVORY, "end", True)
+        yield from detail(seat, Area(row.left + 12, row.top + 27, width - 24, 12))
+        top += _ROW
+    latest = words.events(view, names, shots)[-int((whole.height - top - 24) // _LINE) :]
+    for place, (name, deed) in enumerate(latest):
+        colour = IVORY if place == len(latest) - 1 else blend(FADED, PANEL, 0.02 * (len(latest) - place))
+        event = shortened(f"{shortened(name, 13, 80)} {deed}", 13, width + 8)
+        yield Label(complex(_MARGIN + 2, top + 22 + place * _LINE), event, 13, colour)
+
+
+def headline(view: View, names: Sequence[str], felt: Area, room: float) -> Label:
+    colour = GOLD if view["to_move"] is None else IVORY
+    return Label(felt.at(28, 44), shortened(words.status(view, names), 22, room), 22, colour, bold=True)
+
+
+def pip_places(number: int) -> list[complex]:
+    """The pips of a face of up to nine, between -1 and 1."""
+    pairs = [(2, 1 - 1j), (4, 1 + 1j), (6, 1 + 0j), (8, 1j)]
+    return [0j] * (number % 2) + [side * place for least, place in pairs if number >= least for side in (1, -1)]
