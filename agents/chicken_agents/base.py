@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from chicken_envs import BadInput, Spec
-from chicken_envs.compiled import Array, Rules, State, inner
-from chicken_envs.games.interface import list_moves, restore
+from chicken_envs.compiled import Array, Rules, State, copy_of, inner, jit
+from chicken_envs.games.interface import MOST_MOVES, list_moves, restore
 from chicken_envs.threads import over_rows
 
 NO_MOVE = -1  # for an empty mask; a batch takes it as "leave this game alone"
@@ -88,3 +88,14 @@ def read_choices(game: State, rules: Rules, observation: Array, mask: Array, mov
         for action in range(len(mask) - 1, -1, -1):
             moves[0] = action if mask[action] else moves[0]
     return count
+
+
+@jit
+def _list_choices(blank: Array, rulebook: Array, observation: Array, mask: Array, moves: Array) -> int:
+    return read_choices(copy_of(blank[0]), rulebook[0], observation, mask, moves)
+
+
+def list_choices(spec: Spec, observation: Array, mask: Array) -> Array:
+    """The moves that `read_choices` lists for one checked row."""
+    moves = np.empty(MOST_MOVES, np.int16)
+    return moves[: _list_choices(np.zeros(1, spec.STATE), spec.rulebook, observation, mask, moves)]

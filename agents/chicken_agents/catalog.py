@@ -15,3 +15,9 @@ def novice(spec: Spec, seed: int) -> Agent:
 
 def heuristic(spec: Spec, seed: int) -> Agent:
     return {"dice": dice.Heuristic, "chickenfoot": chickenfoot.Heuristic}[spec.game](spec, seed)
+
+
+def optimal(spec: Spec, seed: int) -> Agent:
+    from chicken_agents.dice.optimal import Optimal
+
+    return Optimal(spec, seed)
