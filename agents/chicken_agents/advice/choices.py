@@ -3,7 +3,10 @@
 from typing import Any
 
 import numpy as np
+from rich.console import RenderableType
+from rich.text import Text
 
+from chicken_agents.grading.display import columns, cost
 from chicken_agents.grading.judges import Judge
 from chicken_agents.grading.losses import is_clear, keys_for
 from chicken_envs import BadInput, Table
@@ -48,3 +51,14 @@ def choices(judge: Judge, table: Table) -> list[dict[str, Any]]:
         }
         for action in actions
     ]
+
+
+def choices_table(moves: list[dict[str, Any]], exact: bool) -> RenderableType:
+    rows = []
+    for place, move in enumerate(moves):
+        gap = cost(moves[0]["win_chance"] - move["win_chance"], move["error"]) if place else ""
+        verdict = "best" if not place else "" if move["worse"] else "as good" if exact else "too close to call"
+        name = move["move"] + (f", then {move['then']}" if move["then"] else "")
+        chance = f"{move['win_chance']:.2%}" if exact else f"{move['win_chance']:.1%}"
+        rows.append((Text(name, "" if place else "bold green"), chance, gap, verdict))
+    return columns(("move", "chance to win", "costs", ""), rows, left=(0, 3))

@@ -15,7 +15,7 @@ class Decisions(NamedTuple):
     observations: Array
     masks: Array
     actions: Array
-    positions: list[str]
+    states: Array
     end: Table  # the game after its last move
 
     @property
@@ -26,14 +26,14 @@ class Decisions(NamedTuple):
 def decisions_of(record: Record) -> Decisions:
     spec, count = record.spec, len(record.moves)
     observations, masks = np.zeros((count, spec.features), np.float32), np.zeros((count, spec.actions), np.int8)
-    positions = []
+    states = np.zeros(count, spec.STATE)
     for made, table in enumerate(Table.replay(record)):
         if made < count and table.to_move is not None:
             observations[made], masks[made], _ = table.observe()
-            positions.append(spec.position(table.view(table.to_move)))
+            states[made] = table.state
     seats = np.array([move.seat for move in record.moves], np.int64)
     actions = np.array([spec.parse_action(move.name) for move in record.moves], np.int64)
-    return Decisions(seats, observations, masks, actions, positions, table)
+    return Decisions(seats, observations, masks, actions, states, table)
 
 
 def shares_of(table: Table) -> list[float] | None:

@@ -9,7 +9,7 @@ from chicken_agents.grading.judges import Judge
 from chicken_envs.compiled import Array
 
 GRADES = (("blunder", 0.05), ("mistake", 0.02), ("inaccuracy", 0.005))  # the least chance to win given away
-CLEAR = 2.5  # standard errors; noise alone passes this once in 160 tries
+CLEAR = 3.0  # standard errors; noise alone passes this about once in 700 tries
 ROUNDING = 1e-6  # a solved table is no finer than this
 
 

@@ -17,7 +17,7 @@ LEVEL = 0.95
 class Moments:
     """All that an interval needs to know of a list of results."""
 
-    count: int
+    count: float
     mean: float
     squares: float  # of the differences from the mean, summed
 

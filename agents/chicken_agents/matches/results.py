@@ -97,7 +97,7 @@ class MatchResult:
     @property
     def command(self) -> str | None:
         """The command that repeats this match; None if an agent was given as an object."""
-        flags: list[object] = ["--games", self.games_asked, "--seed", self.seed, *["--adjust", "yes"] * self.luck]
+        flags: list[object] = ["--games", self.games_asked, "--seed", self.seed, *["--luck-free", "yes"] * self.luck]
         if self.sprt:
             flags += ["--sprt", *(f"--{name}={value!r}" for name, value in asdict(self.sprt.settings).items())]
         return provenance.command("match", self.spec, self._sources, *flags) if all(self._sources) else None

@@ -95,7 +95,7 @@ def review_game(
             error=float(losses.error[index]),
             better=spec.action_names[losses.better[index]] if clear[index] else None,
             grade=grade_of(losses.loss[index], losses.error[index]),
-            position=decisions.positions[index],
+            position=spec.position(spec.view(decisions.states[index], move.seat)),
         )
         for index, move in enumerate(record.moves)
     ]

@@ -1,0 +1,125 @@
+"""Grades an agent by playing it, or the players of recorded games."""
+
+from collections.abc import Iterable
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from chicken_agents.grading.decisions import decisions_of
+from chicken_agents.grading.judges import judge
+from chicken_agents.grading.tally import Choices, Figure, Grade, Tally
+from chicken_agents.matches.intervals import bounded_interval, luck_free_interval
+from chicken_agents.progress import progress_bar
+from chicken_envs import Agent, BadInput, Batch, IllegalMove, Record, Spec, load_agent
+from chicken_envs.agents import spec_of
+from chicken_envs.compiled import Array
+from chicken_envs.envs.actions import as_actions
+from chicken_envs.options import whole_number
+
+EXACT_GAMES, ESTIMATED_GAMES, MOST_GAMES = 10_000, 20, 10_000_000
+MOST_LISTED = 1000
+WIDTH = 1024  # games at once under an exact judge; an estimating one takes a few, to keep the progress bar moving
+
+
+def grade_agent(
+    env: Any,
+    agent: Any,
+    *,
+    games: int | None = None,
+    seed: int = 0,
+    against: Any = None,
+    effort: int | None = None,
+    threads: int | None = None,
+    costliest: int = 5,
+    show_progress: bool = False,
+) -> Grade:
+    """Plays an agent, or its name, in every seat in turn, and judges each of its unforced moves.
+
+    `env` is an environment, a spec or a game's name. The other seats are `against`: by default `optimal` where the game
+    is solved, and `heuristic` elsewhere. `games` is rounded up to a multiple of the seats.
+    """
+    spec = spec_of(env)
+    games = None if games is None else whole_number("games", games, 1, MOST_GAMES)
+    costliest = whole_number("costliest", costliest, 0, MOST_LISTED)
+    player = load_agent(agent, spec, seed, threads)
+    referee = judge(spec, effort=effort, threads=threads, show_progress=show_progress)
+    against = against or ("optimal" if referee.exact else "heuristic")
+    rival = load_agent(against, spec, seed, threads)
+    games = -(-(games or (EXACT_GAMES if referee.exact else ESTIMATED_GAMES)) // spec.players) * spec.players
+    tally, width, shares = Tally(spec, referee, costliest), WIDTH if referee.exact else 2, []
+    with progress_bar("Grading", games, show_progress) as update:
+        for first in range(0, games, width):
+            shares.append(_play(tally, player, rival, seed, np.arange(first, min(first + width, games))))
+            update(first + len(shares[-1]))
+    won = np.concatenate(shares)
+    results: dict[str, Any] = {
+        "against": _name(against, rival),
+        "wins": Figure(float(won.mean()), bounded_interval(won)),
+    }
+    if referee.exact and results["against"] == "optimal":
+        # Over both seats perfect play wins half, and each chance that the agent gives away goes to its rival.
+        rates = 0.5 - tally.losses
+        results["against_perfect_play"] = Figure(max(0.0, float(rates.mean())), luck_free_interval(rates))
+        results["games_saved"] = float(won.var() / rates.var()) if rates.var() > 1e-12 and won.var() else None
+    return tally.grade(_name(agent, player), **results)
+
+
+def _name(given: Any, agent: Agent) -> str:
+    return str(getattr(agent, "name", type(agent).__name__ if given is agent else given))
+
+
+def _play(tally: Tally, player: Agent, rival: Agent, seed: int, numbers: Array) -> Array:
+    """Plays these games of the seed. Returns the player's share of each win."""
+    spec, size = tally.spec, len(numbers)
+    batch = Batch(spec.game, size, seed=seed, autoreset=False, **spec.options)
+    batch.restart(numbers=numbers)
+    seats, games = numbers % spec.players, tally.new_games(numbers.tolist())
+    while (playing := ~batch.over).any():
+        actions, own = np.full(size, -1), batch.to_move == seats
+        for agent, rows in ((player, np.flatnonzero(own)), (rival, np.flatnonzero(playing & ~own))):
+            if len(rows):
+                chosen = agent.act(batch.observations[rows], batch.masks[rows], batch.keys[rows])
+                actions[rows] = as_actions(chosen, len(rows))
+        if (actions[playing] == -1).any():
+            raise IllegalMove(f"An action is one whole number from 0 to {spec.actions - 1}, not -1.")
+        rows = np.flatnonzero(own & (batch.masks.sum(axis=1) > 1))
+        view = partial(_view, spec, batch.states[rows])
+        choices = Choices(games[rows], batch.observations[rows], batch.masks[rows], actions[rows], view)
+        batch.step(actions)  # first, as it refuses illegal moves
+        tally.add(choices)
+    return batch.winners[np.arange(size), seats] / np.maximum(batch.winners.sum(axis=1), 1)
+
+
+def _view(spec: Spec, states: Array, row: int) -> dict[str, Any]:
+    return spec.view(states[row], int(states[row]["to_move"]))
+
+
+def grade_records(
+    records: Iterable[Record],
+    *,
+    effort: int | None = None,
+    threads: int | None = None,
+    costliest: int = 5,
+    show_progress: bool = False,
+) -> list[Grade]:
+    """A grade for each player under each set of rules. Unfinished games count as far as they go."""
+    games, costliest = list(records), whole_number("costliest", costliest, 0, MOST_LISTED)
+    if not games:
+        raise BadInput("There is no game to grade.")
+    judge_for = cache(partial(judge, effort=effort, threads=threads, show_progress=show_progress))
+    tallies: dict[tuple[Spec, str], Tally] = {}
+    for record in games:  # any solving comes before the progress bar of the grading
+        for name in record.players:
+            if (record.spec, name) not in tallies:
+                tallies[record.spec, name] = Tally(record.spec, judge_for(record.spec), costliest)
+    with progress_bar("Grading", len(games), show_progress) as update:
+        for done, record in enumerate(games):
+            decisions = decisions_of(record)
+            for seat, name in enumerate(record.players):
+                tally, rows = tallies[record.spec, name], np.flatnonzero(decisions.unforced & (decisions.seats == seat))
+                game = tally.new_games([done if record.seed is None else (record.seed, record.number)])
+                asked = decisions.observations[rows], decisions.masks[rows], decisions.actions[rows]
+                tally.add(Choices(game.repeat(len(rows)), *asked, partial(_view, record.spec, decisions.states[rows])))
+            update(done + 1)
+    return [tally.grade(name) for (_, name), tally in tallies.items()]

@@ -1,0 +1,1 @@
+"""Networks that play, without torch: their files, their inputs, and the agents made of them."""

@@ -1,0 +1,1 @@
+"""Studies: who meets which hidden opponent, in which seat and order."""

@@ -1,0 +1,103 @@
+"""Everything behind one seat's link."""
+
+import asyncio
+from dataclasses import replace
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel, Field, StrictInt
+
+from chicken_agents.people.web.frames import choices, frames_of, replayed
+from chicken_agents.people.web.live import LiveGame
+from chicken_agents.people.web.refusal import Refusal
+from chicken_agents.people.web.site import Site
+from chicken_envs import Record
+
+LONGEST_WAIT = 25.0  # seconds; proxies and browsers drop a request that stays silent much longer
+Wait = Annotated[float, Query(ge=0, le=LONGEST_WAIT)]
+
+
+class Position(BaseModel):
+    after: StrictInt  # the moves made, as the page shows the game
+
+
+class Moves(Position):
+    moves: list[str] = Field(min_length=1, max_length=2)  # a keep may come with its roll or bank
+
+
+async def news(game: LiveGame, seat: int, after: int = -1) -> dict[str, Any]:
+    """The frames after `after` moves. If those are not at hand: the present frame, and the whole log."""
+    table, made, log = game.table.copy(), game.made, list(game.log)
+    follows = game.moments[0].made <= after <= made
+    moments = [moment for moment in game.moments if moment.made > (after if follows else made - 1)]
+
+    def draw() -> dict[str, Any]:
+        frames = [frame for moment in moments for frame in frames_of(game.spec, seat, moment)]
+        present = {"made": made, "over": table.over, "choices": choices(table, seat), "trouble": game.trouble}
+        return present | ({"frames": frames} if follows else {"frames": frames[-1:], "log": log})
+
+    return await asyncio.to_thread(draw)
+
+
+def routes(site: Site) -> APIRouter:
+    router = APIRouter(prefix="/seats/{token}")
+
+    async def coached(token: str) -> tuple[LiveGame, int]:
+        game, seat = await site.hall.seat(token)
+        if await site.is_blind(game):
+            raise Refusal(403, "Hints and the coach open once you have finished all the games of the study.")
+        return game, seat
+
+    async def finished(token: str) -> tuple[LiveGame, int, Record]:
+        game, seat = await coached(token)
+        if not game.table.over:
+            raise Refusal(403, "This shows every hand, so it opens once the game is over.")
+        return game, seat, (await asyncio.to_thread(site.store.game, game.id)).record
+
+    @router.get("")
+    async def sit_down(token: str) -> Response:
+        game, seat = await site.hall.seat(token)
+        blind = await site.is_blind(game)
+        players = [
+            {"name": other.name, "human": other.agent is None, "agent": None if blind else other.agent}
+            for other in game.seats
+        ]
+        study = game.person and {"person": game.person, "game": (game.place or 0) + 1}
+        table = {"game": game.spec.game, "rules": game.spec.rules, "seat": seat, "players": players, "study": study}
+        return JSONResponse(table | {"coached": not blind} | await news(game, seat))
+
+    @router.get("/news")
+    async def follow(token: str, after: int, wait: Wait = 0) -> Response:
+        game, seat = await site.hall.seat(token)
+        if after == game.made and not game.table.over and not site.hall.closing:
+            await game.wait_for_news(wait)
+        return JSONResponse(await news(game, seat, after))
+
+    @router.post("/moves")
+    async def move(token: str, wanted: Moves) -> Response:
+        game, seat = await site.hall.seat(token)
+        await asyncio.shield(site.hall.play(game, seat, wanted.after, wanted.moves))  # a stored move must be played
+        return JSONResponse(await news(game, seat, wanted.after))
+
+    @router.post("/hint")
+    async def hint(token: str, position: Position) -> Response:
+        return JSONResponse(await site.coaching.hint(*await coached(token), position.after))
+
+    @router.get("/review")
+    async def review(token: str, wait: Wait = 0) -> Response:
+        ready = await site.coaching.review((await finished(token))[0], wait)
+        return JSONResponse(ready or {"working": True}, 200 if ready else 202)
+
+    @router.get("/replay")
+    async def replay(token: str, after: int) -> Response:
+        _, seat, record = await finished(token)
+        return JSONResponse(await asyncio.to_thread(replayed, record, after, seat))
+
+    @router.get("/record")
+    async def download(token: str) -> Response:
+        game, _, record = await finished(token)
+        headers = {"Content-Disposition": f'attachment; filename="{game.spec.game}-{game.id}.jsonl"'}
+        return Response(replace(record, seed=None).to_json() + "\n", headers=headers, media_type="application/jsonl")
+
+    return router

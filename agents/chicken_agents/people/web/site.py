@@ -1,0 +1,54 @@
+"""The parts of one running server, and what its owner may set."""
+
+import asyncio
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from chicken_agents.people.shelf import Shelf
+from chicken_agents.people.store import Store
+from chicken_agents.people.study.plan import Plan
+from chicken_agents.people.web.coaching import Coaching
+from chicken_agents.people.web.hall import MOST_GAMES, Hall
+from chicken_agents.people.web.live import LiveGame
+from chicken_agents.people.web.rivals import Rivals
+from chicken_agents.people.web.solves import MOST_SOLVES, Solves
+from chicken_agents.people.web.usher import Usher, has_finished
+from chicken_envs import BadInput
+from chicken_envs.errors import quoted
+
+
+@dataclass(frozen=True)
+class Settings:
+    data: Path
+    agents: dict[str, str] = field(default_factory=dict)  # beyond the built-in ones: a name, and what to load
+    study: Plan | None = None
+    hosts: tuple[str, ...] = ()  # names to answer to, beyond localhost and numeric addresses
+    most_games: int = MOST_GAMES
+    most_solves: int = MOST_SOLVES
+    effort: int | None = None  # of estimated reviews
+
+
+class Site:
+    def __init__(self, settings: Settings) -> None:
+        self.settings, plan = settings, settings.study
+        if clashes := plan and [name for name, source in settings.agents.items() if plan.opponents.get(name, source) != source]:
+            raise BadInput(f"{quoted(clashes[0])} names one agent in the study and another in --agent. Rename one.")
+        self.store, solves = Store(settings.data), Solves(settings.most_solves)
+        self.rivals = Rivals(settings.agents | (plan.opponents if plan else {}), solves)
+        self.hall = Hall(self.store, self.rivals, settings.most_games)
+        self.coaching = Coaching(self.store, Shelf(settings.data, settings.effort), solves)
+        self.usher = Usher(self.hall, plan) if plan else None
+
+    def warm_up(self) -> None:
+        """Loads the agents before anyone waits for them, so that a wrong name or file stops the server's start."""
+        if plan := self.settings.study:
+            for name in plan.opponents:
+                self.rivals.try_out(name, plan.spec)
+        else:
+            self.rivals.try_built_in()
+        for name in self.settings.agents:
+            self.rivals.try_named(name)
+
+    async def is_blind(self, game: LiveGame) -> bool:
+        """Whether a game's opponents, hints and coach are kept from its person until their study is over."""
+        return game.person is not None and not await asyncio.to_thread(has_finished, self.store, game.person)

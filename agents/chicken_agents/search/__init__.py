@@ -1,0 +1,1 @@
+"""`search`: a Chickenfoot player that looks ahead in sampled worlds."""

@@ -1,0 +1,1 @@
+"""The learners. Needs the `train` extra."""

@@ -1,0 +1,106 @@
+"""The value learner: it plays whole games, scoring the position after each legal move, and learns from every seat."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+import chicken_envs
+from chicken_agents.dice.odds import odds_of
+from chicken_agents.network.agent import shape_of, valuer_of
+from chicken_agents.network.net import WIDEST
+from chicken_agents.network.standings import round_spread
+from chicken_agents.network.weights import Weights
+from chicken_agents.runs.settings import Settings
+from chicken_agents.training import chickenfoot_lessons, dice_lessons
+from chicken_agents.training.learner import Learner, Lesson, Opponent
+from chicken_agents.training.notes import blank_notes
+from chicken_agents.training.sparse_model import SparseModel
+from chicken_envs import Spec
+from chicken_envs.compiled.jit import Array
+from chicken_envs.envs.actions import as_actions, refuse_illegal
+from chicken_envs.games.dice.state import POINT
+from chicken_envs.games.kernels import LEAVE
+from chicken_envs.threads import over_rows
+
+
+class ValueLearner(Learner):
+    def __init__(self, spec: Spec, settings: Settings) -> None:
+        super().__init__(spec, settings)
+        inputs, outputs = shape_of(spec, "value")
+        self.model = SparseModel([inputs, *settings.hidden, outputs], self.generator(0)).to(self.device)
+        self.optimizer = torch.optim.Adam(self.model.parameters(), betas=(0.9, 0.99), fused=True)
+        self._lessons: Any
+        if spec.game == "dice":
+            self._lessons, self._tables, self._spread = dice_lessons, [odds_of(spec)], 1.0
+            length = spec.players * (50 + spec.rules["target"] // 100)
+        else:
+            self._lessons, self._tables, self._spread = chickenfoot_lessons, [], round_spread(spec)
+            length = spec.rules["rounds"] * int(spec.rulebook["tiles"][0])
+        self._notes = blank_notes(spec, settings.games, length, outputs)
+        size = len(self._notes.counts)
+        self._games = chicken_envs.batch(spec.game, size, seed=self.games_seed, autoreset=False, **spec.options)
+        self._rows = np.arange(size)
+        room = settings.batch * min(inputs, WIDEST) + WIDEST
+        self._inputs = np.empty(room, np.int32), np.empty(room, np.float32)
+
+    def weights(self) -> Weights:
+        return Weights(self.spec, "value", self.model.layers(), spread=self._spread)
+
+    def learn(self, number: int, learning_rate: float, opponent: Opponent) -> Lesson:
+        valuer, generator, games = valuer_of(self.weights()), self.generator(number + 1), self._games
+        games.restart(numbers=number * len(games) + self._rows)
+        if opponent.agent is None and self.spec.game == "dice":
+            self._scatter_scores(generator)
+        seats = games.numbers % self.spec.players
+        steps = self._play(valuer, opponent, seats)
+        self._lessons.work_back(games.states, self.spec.rulebook, valuer, self.settings.trace, self._notes)
+        loss = self._fit(valuer, generator, learning_rate)
+        shares = games.winners[self._rows, seats] / np.maximum(games.winners.sum(axis=1), 1)
+        return Lesson(steps, loss, {opponent.name: shares.tolist()})
+
+    def _scatter_scores(self, generator: np.random.Generator) -> None:
+        """Starts a quarter of the games from random scores, so that endings are met from the first."""
+        states, rules = self._games.states[::4], self.spec.rules
+        scores = POINT * generator.integers(0, rules["target"] // POINT, (len(states), self.spec.players))
+        states["scores"][:, : self.spec.players] = scores * (scores >= rules["opening"])
+        states["leader"] = states["scores"].argmax(axis=1)
+
+    def _play(self, valuer: Any, opponent: Opponent, seats: Array) -> int:
+        """Plays every game to its end, with the learner in `seats`, or in all of them. Counts the moves."""
+        games, notes = self._games, self._notes
+        notes.counts[:] = 0
+        while True:
+            actions = np.full(len(games), LEAVE)
+            if opponent.agent and len(rows := np.flatnonzero((games.to_move >= 0) & (games.to_move != seats))):
+                chosen = opponent.agent.act(games.observations[rows], games.masks[rows], games.keys[rows])
+                actions[rows] = chosen = as_actions(chosen, len(rows), f"The actions of {opponent.name}")
+                refuse_illegal(self.spec, games.states, rows, chosen, 0)
+            arguments = games.states, self.spec.rulebook, valuer, *self._tables, self.settings.explore, notes, actions
+            over_rows(self._lessons.move_and_note, len(games), self.threads, *arguments)
+            if actions.max() == LEAVE:
+                return int(games.states["moves"].sum())
+            games.step(actions)
+
+    def _fit(self, valuer: Any, generator: np.random.Generator, learning_rate: float) -> float:
+        notes, losses = self._notes, []
+        positions, targets = notes.positions.reshape(-1), notes.targets.reshape(-1, notes.targets.shape[2])
+        noted = np.flatnonzero(np.arange(notes.positions.shape[1]) < notes.counts[:, None])
+        self.optimizer.param_groups[0]["lr"] = learning_rate
+        for _ in range(self.settings.epochs):
+            for chosen in np.array_split(generator.permutation(noted), -(-len(noted) // self.settings.batch)):
+                starts = np.zeros(len(chosen) + 1, np.int32)
+                self._lessons.list_inputs(positions, self.spec.rulebook, valuer, chosen, *self._inputs, starts)
+                loss = self._loss(self.model(*self._inputs, starts), torch.from_numpy(targets[chosen]).to(self.device))
+                self.optimizer.zero_grad()
+                loss.backward()
+                self.optimizer.step()
+                losses.append(loss.detach())
+        return float(torch.stack(losses).mean())
+
+    def _loss(self, outputs: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
+        if self.spec.game != "dice":
+            return functional.mse_loss(outputs, targets)
+        targets = targets.clamp(0, 1)
+        return functional.kl_div(outputs.log_softmax(1), targets / targets.sum(1, keepdim=True), reduction="batchmean")
