@@ -115,7 +115,8 @@ def test_a_fork_carries_no_trace_of_the_real_hidden_tiles():
         for rival, top in (("5-4 3-2", "2-1 6-3"), ("4-4 2-0", "5-0 1-1"))
     ]
     assert twins[0].view(1) != twins[1].view(1)
-    assert twins[0].fork(0, 7).games.tobytes() == twins[1].fork(0, 7).games.tobytes()
+    one, other = (twin.fork(0, 7).games for twin in twins)
+    assert [name for name in one.dtype.names if not np.array_equal(one[name], other[name])] == []
 
 
 def test_a_fork_of_dice_has_throws_of_its_own():
