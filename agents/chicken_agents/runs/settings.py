@@ -10,6 +10,8 @@ from chicken_envs import BadInput
 from chicken_envs.errors import quoted, unknown
 from chicken_envs.options import one_of, whole_number
 
+SELF, LEAGUE = "self", "league"  # opponents that are no agent's name
+
 
 def _count(name: str, value: Any, low: int, high: int) -> int:
     number = _number(name, value, -math.inf, math.inf) if isinstance(value, str | float) else value
@@ -32,7 +34,7 @@ def _number(name: str, value: Any, low: float, high: float) -> float:
 def _text(name: str, value: Any) -> str:
     if not isinstance(value, str) or not value.strip():
         raise BadInput(f"{name} must be a name, not {quoted(value)}.")
-    return value.strip().lower() if value.strip().lower() in ("self", "league", "cpu", "auto") else value.strip()
+    return value.strip().lower() if value.strip().lower() in (SELF, LEAGUE, "cpu", "auto") else value.strip()
 
 
 def _widths(name: str, value: Any) -> tuple[int, ...]:
@@ -77,8 +79,14 @@ PRESETS: dict[tuple[str, str], dict[str, Any]] = {
     ("value", "chickenfoot"): {"hidden": (256, 64), "batch": 1024},
     ("ppo", "dice"): {"opponent": "league", "batch": 1024, "epochs": 2, "trace": 0.9, "explore": 0.01},
     ("ppo", "chickenfoot"): {
-        **{"opponent": "league", "hidden": (128, 128), "batch": 1024, "epochs": 2},
-        **{"trace": 0.8, "explore": 0.01, "reward": "points", "discount": 0.9},
+        "opponent": "league",
+        "hidden": (128, 128),
+        "batch": 1024,
+        "epochs": 2,
+        "trace": 0.8,
+        "explore": 0.01,
+        "reward": "points",
+        "discount": 0.9,
     },
 }
 MEANINGS = {setting.name: setting.metadata["meaning"] for setting in fields(Settings)}

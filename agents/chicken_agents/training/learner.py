@@ -15,8 +15,6 @@ from chicken_envs.compiled.jit import Array
 from chicken_envs.errors import quoted
 from chicken_envs.threads import cores
 
-SELF = "self"
-
 
 class Opponent(NamedTuple):
     name: str

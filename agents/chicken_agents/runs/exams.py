@@ -1,0 +1,32 @@
+"""Measuring a run's weights against the baselines, on luck that training never has."""
+
+from chicken_agents.dice.solution import is_solved
+from chicken_agents.matches.match import play_match
+from chicken_agents.network.agent import NetworkAgent
+from chicken_agents.network.weights import Weights
+from chicken_agents.runs.history import Score, Scores
+from chicken_envs import Spec
+
+# The final figures have luck of their own, since the checkpoints' luck has helped to pick the best weights.
+CHECKPOINT_SEED, FINAL_SEED = 9001, 9002
+SCRIPTED = ("random", "novice", "heuristic")
+FEWEST_GAMES, MOST_GAMES = 100, 50_000
+STEPS_PER_GAME = 1500  # of training, for each game against each baseline: this keeps exams near 5% of a run's time
+
+
+def baselines(spec: Spec) -> list[str]:
+    return [*SCRIPTED, "optimal"] if spec.players == 2 and is_solved(spec) else list(SCRIPTED)
+
+
+def games_earned(steps: int) -> int:
+    """The size of an exam after `steps` of training. The clock has no say, so a run counted in steps repeats."""
+    return min(max(steps // STEPS_PER_GAME, FEWEST_GAMES), MOST_GAMES)
+
+
+def examine(spec: Spec, weights: Weights, games: int, seed: int) -> Scores:
+    agent, scores = NetworkAgent(spec, 0, weights, "learner"), {}
+    for name in baselines(spec):
+        match = play_match(spec, [agent, *[name] * (spec.players - 1)], games, seed, luck=name == "optimal")
+        rate = match.agents[0].adjusted or match.agents[0]
+        scores[name] = Score(rate.win_rate, *rate.interval, match.games, rate is not match.agents[0])
+    return scores

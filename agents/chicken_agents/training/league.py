@@ -1,0 +1,53 @@
+"""Whom the learner plays in each lesson: itself, one named agent, or a league."""
+
+from pathlib import Path
+
+import numpy as np
+
+from chicken_agents.network.agent import NetworkAgent
+from chicken_agents.network.weights import Weights
+from chicken_agents.runs.exams import SCRIPTED
+from chicken_agents.runs.settings import LEAGUE, SELF, Settings
+from chicken_agents.training.learner import Opponent
+from chicken_envs import Agent, Spec, load_agent
+
+SNAPSHOTS = 8  # the latest checkpoints, which are members
+FLOOR = 0.02  # of a member's weight, so that a beaten one is still met now and then
+MEMORY = 500  # games, after which a result counts 1/e as much
+
+
+class League:
+    """Members are drawn in proportion to (1 - win rate) ** 2 + FLOOR: more often where the learner does worse."""
+
+    def __init__(self, spec: Spec, settings: Settings, folder: Path, named: Agent | None = None) -> None:
+        """Snapshots are named by their paths within `folder`. `named` stands in for the agent that settings name."""
+        self.spec, self.settings, self.folder = spec, settings, folder
+        members = (SELF, *SCRIPTED) if settings.opponent == LEAGUE else (settings.opponent,)
+        self.win_rates = dict.fromkeys(members, 1 / spec.players)
+        self._agents: dict[str, Agent] = {settings.opponent: named} if named else {}
+
+    def find(self, name: str) -> Opponent:
+        if name != SELF and name not in self._agents:
+            if name in (*SCRIPTED, self.settings.opponent):
+                self._agents[name] = load_agent(name, self.spec, self.settings.seed, threads=1)
+            else:
+                self._agents[name] = NetworkAgent(self.spec, 0, Weights.load(self.folder / name), name, samples=True)
+        return Opponent(name, self._agents.get(name))
+
+    def draw(self, lesson: int) -> Opponent:
+        weights = (1 - np.array(list(self.win_rates.values()))) ** 2 + FLOOR
+        generator = np.random.default_rng([self.settings.seed, lesson, 1])
+        return self.find(list(self.win_rates)[generator.choice(len(weights), p=weights / weights.sum())])
+
+    def record(self, results: dict[str, list[float]]) -> None:
+        for name, shares in results.items():
+            if shares and name in self.win_rates:
+                pull = 1 - (1 - 1 / MEMORY) ** len(shares)
+                self.win_rates[name] += pull * (sum(shares) / len(shares) - self.win_rates[name])
+
+    def add_snapshot(self, name: str) -> None:
+        if self.settings.opponent == LEAGUE:
+            self.win_rates[name] = 1 / self.spec.players
+            for old in list(self.win_rates)[1 + len(SCRIPTED) : -SNAPSHOTS]:
+                del self.win_rates[old]
+            self._agents = {name: agent for name, agent in self._agents.items() if name in self.win_rates}
