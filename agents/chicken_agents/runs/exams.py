@@ -4,6 +4,7 @@ from chicken_agents.dice.solution import is_solved
 from chicken_agents.matches.match import play_match
 from chicken_agents.network.agent import NetworkAgent
 from chicken_agents.network.weights import Weights
+from chicken_agents.runs.folder import Run
 from chicken_agents.runs.history import Score, Scores
 from chicken_envs import Spec
 
@@ -11,16 +12,22 @@ from chicken_envs import Spec
 CHECKPOINT_SEED, FINAL_SEED = 9001, 9002
 SCRIPTED = ("random", "novice", "heuristic")
 FEWEST_GAMES, MOST_GAMES = 100, 50_000
-STEPS_PER_GAME = 1500  # of training, for each game against each baseline: this keeps exams near 5% of a run's time
+# Steps of training that earn one game against each baseline. They keep exams near 5% of a run's time.
+STEPS_PER_GAME = {
+    ("value", "dice"): 800,
+    ("value", "chickenfoot"): 3500,
+    ("ppo", "dice"): 1500,
+    ("ppo", "chickenfoot"): 1500,
+}
 
 
 def baselines(spec: Spec) -> list[str]:
     return [*SCRIPTED, "optimal"] if spec.players == 2 and is_solved(spec) else list(SCRIPTED)
 
 
-def games_earned(steps: int) -> int:
+def games_earned(run: Run, steps: int) -> int:
     """The size of an exam after `steps` of training. The clock has no say, so a run counted in steps repeats."""
-    return min(max(steps // STEPS_PER_GAME, FEWEST_GAMES), MOST_GAMES)
+    return min(max(steps // STEPS_PER_GAME[run.settings.algo, run.spec.game], FEWEST_GAMES), MOST_GAMES)
 
 
 def examine(spec: Spec, weights: Weights, games: int, seed: int) -> Scores:

@@ -80,7 +80,7 @@ class Trainer:
     def _checkpoint(self) -> None:
         history, weights, name = self.history, self._weights(), checkpoint_name(self.history.steps)
         since = history.steps - (history.checkpoints[-1].steps if history.checkpoints else 0)
-        games = self.settings.test_games or exams.games_earned(since)
+        games = self.settings.test_games or exams.games_earned(self.run, since)
         scores = exams.examine(self.run.spec, weights, games, exams.CHECKPOINT_SEED)
         weights.save(self.run.path / name)
         (total, count), history.losses = history.losses, (0.0, 0)
@@ -91,7 +91,7 @@ class Trainer:
     def _finish(self) -> None:
         best = self.history.best()
         assert best
-        games = self.settings.test_games or max(exams.games_earned(self.history.steps // 4), FINAL_GAMES)
+        games = self.settings.test_games or max(exams.games_earned(self.run, self.history.steps // 4), FINAL_GAMES)
         weights = Weights.load(self.run.path / checkpoint_name(best.steps))
         self.history.final = exams.examine(self.run.spec, weights, games, exams.FINAL_SEED)
         self.save()
