@@ -7,6 +7,7 @@ import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
+import chicken_envs
 from chicken_envs import BadInput, Record, Table, game_spec
 from chicken_envs.records import Move
 
@@ -111,6 +112,12 @@ class LastLegal:
     def act(self, observations, masks, keys=None):
         self.asked += len(masks)
         return last_legal(masks)
+
+
+def started(game, seed=0, **keywords):
+    env = chicken_envs.env(game, **keywords)
+    env.reset(seed=seed)
+    return env
 
 
 def play_out(env, moves=None):

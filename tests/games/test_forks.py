@@ -33,7 +33,9 @@ class Witness:
         arrivals = [-1] * views[0]["hand_sizes"][seat] + [time for time, event in turns if event["event"] == "draw"]
 
         def could_arrive(tile, time):
-            if time >= left_at[tile] or any(fits(tile, views[later]) for later in stuck if time < later < left_at[tile]):
+            if time >= left_at[tile] or any(
+                fits(tile, views[later]) for later in stuck if time < later < left_at[tile]
+            ):
                 return False
             if time >= 0 and views[time + 1]["to_move"] == seat:  # it fitted, and is played at once
                 return fits(tile, views[time]) and (left_at[tile] == time + 1 or time + 2 == now)

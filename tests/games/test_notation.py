@@ -23,7 +23,10 @@ def test_names_and_actions_are_inverses_whatever_the_case_and_spacing(game, opti
     ("game", "text", "name"),
     [
         *(("dice", text, "keep 1 5 5 C") for text in ("keep 5,1,c,5", "keep155c", "1 5 5 chicken", "KEEP\t1 5 5 C")),
-        *(("chickenfoot", text, "play 3-6") for text in ("play 3 - 6", "Play 3,6", "3-6", "[3|6]", "play3\u20136", "36")),
+        *(
+            ("chickenfoot", text, "play 3-6")
+            for text in ("play 3 - 6", "Play 3,6", "3-6", "[3|6]", "play3\u20136", "36")
+        ),
     ],
 )
 def test_moves_as_people_type_them(game, text, name):

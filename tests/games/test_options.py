@@ -98,7 +98,9 @@ def test_a_bad_rules_file_is_named(tmp_path, content, message):
         read_options(DICE, path=tmp_path / "house.toml")
 
 
-@pytest.mark.parametrize(("pair", "message"), [("players", "key=value"), ("players=two", "2 to 8"), ("steal=2", "true")])
+@pytest.mark.parametrize(
+    ("pair", "message"), [("players", "key=value"), ("players=two", "2 to 8"), ("steal=2", "true")]
+)
 def test_a_bad_pair_is_explained(pair, message):
     with pytest.raises(BadInput, match=message):
         read_options(DICE, [pair])
