@@ -5,6 +5,7 @@ from typing import Any
 
 # Imported on first use, so that playing needs none of the extras.
 _HOMES = {
+    "FastMaskablePolicy": "chicken_agents.sb3.policy",
     "action_values": "chicken_agents.grading.judges",
     "judge": "chicken_agents.grading.judges",
     "sb3_vec_env": "chicken_agents.sb3.vec_env",

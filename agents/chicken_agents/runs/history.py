@@ -1,8 +1,10 @@
 """How far a run has come, and what it has measured. It is saved, with the learner's state, in one file."""
 
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -61,7 +63,12 @@ class History:
 
 def save_state(run: Run, history: History, arrays: dict[str, Array], notes: dict[str, Any]) -> None:
     header = {"format": FORMAT, "version": VERSION, "history": asdict(history), "notes": notes}
-    save_tensors(run.path / STATE, arrays, header)
+    save_tensors(run.path / STATE, arrays, header | {"crc32": _checksum(arrays)})
+
+
+def _checksum(arrays: dict[str, Array]) -> int:
+    """Games in play go back to compiled code, which trusts them."""
+    return reduce(lambda crc, name: zlib.crc32(arrays[name].tobytes(), crc), sorted(arrays), 0)
 
 
 def load_state(run: Run) -> tuple[History, dict[str, Array], dict[str, Any]]:
@@ -70,6 +77,8 @@ def load_state(run: Run) -> tuple[History, dict[str, Array], dict[str, Any]]:
         return History(), {}, {}
     arrays, header = load_tensors(path, FORMAT, VERSION)
     with refusing_damage(path):
+        if header["crc32"] != _checksum(arrays):
+            raise ValueError("its checksum is wrong")
         saved = header["history"]
         checkpoints = [Checkpoint(**each | {"scores": _scores(each["scores"])}) for each in saved["checkpoints"]]
         history = History(**saved | {"checkpoints": checkpoints, "final": _scores(saved["final"])})

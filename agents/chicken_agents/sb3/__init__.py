@@ -1,1 +1,1 @@
-"""Stable-Baselines3: its vector environment, and a fast masked policy. Needs the `train` extra."""
+"""Stable-Baselines3: its vector environment, a fast masked policy, and reading its saved models."""

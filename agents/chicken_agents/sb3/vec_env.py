@@ -73,18 +73,20 @@ class SeatsVecEnv(VecEnv):
             {"illegal_move": flag, "TimeLimit.truncated": False} for flag in replaced.tolist()
         ]
         if len(rows := np.flatnonzero(ended)):
-            for row in rows.tolist():
-                infos[row] |= {
-                    "terminal_observation": observations[row].copy(),
-                    "TimeLimit.truncated": bool(truncated[row]),
-                    "episode": {"r": float(self._returns[row]), "l": int(self._lengths[row])},
-                    "is_success": bool(self.seats.games["winners"][row] >> self.seats.seats[row] & 1),
-                    "lineup": int(self.seats.lineup_of[row]),
-                }
+            self._note_endings(rows, infos, observations, truncated)
             self._returns[rows] = self._lengths[rows] = 0
             self.seats.restart(rows)
             self.seats.show(rows, (observations, self._masks))
         return observations, rewards.astype(np.float32), ended, infos
+
+    def _note_endings(self, rows: Array, infos: list[dict[str, Any]], observations: Array, truncated: Array) -> None:
+        for row in rows.tolist():
+            infos[row] |= {
+                "terminal_observation": observations[row].copy(),
+                "TimeLimit.truncated": bool(truncated[row]),
+                "episode": {"r": float(self._returns[row]), "l": int(self._lengths[row])},
+                "is_success": bool(self.seats.games["winners"][row] >> self.seats.seats[row] & 1),
+            }
 
     def action_masks(self) -> Array:
         return self._masks.view(bool).copy()
