@@ -6,6 +6,7 @@ import os
 import pickle
 import sys
 import tempfile
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from pathlib import Path
@@ -25,8 +26,8 @@ class Entrant:
     pace: int
     is_ours: bool  # it follows from its observations, masks and keys alone, so one copy can play every game
     source: str = ""  # what `load_agent` takes; empty for an object
-    file_name: str = ""  # of `content`: the weights, or a factory's module
-    content: bytes = field(default=b"", repr=False)
+    file_name: str = ""  # under which `content` is saved on a worker; empty where it is not
+    content: bytes = field(default=b"", repr=False)  # the weights, or a factory's module
     here: Any = field(default=None, repr=False, compare=False)  # the agent, where it need not be built again
 
     @property
@@ -55,9 +56,8 @@ class Entrant:
             return pickle.loads(self.content)  # from `packed`, in the process that started this match
         if self.is_ours:
             return _ours(self, spec)
-        if self.content and not _can_import(self.file_name.removesuffix(".py")):
-            (Path(_modules_folder().name) / self.file_name).write_bytes(self.content)
-            importlib.invalidate_caches()
+        if self.file_name:
+            _install(self.file_name, self.content)
         return load_agent(self.source, spec, seed, threads=1)
 
 
@@ -65,15 +65,22 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {' '.join(str(error).split())[:300]}".removesuffix(": ")
 
 
-def _can_import(module: str) -> bool:
-    return module in sys.modules or importlib.util.find_spec(module) is not None
+@cache
+def _modules_folder() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="chicken-")
 
 
 @cache
-def _modules_folder() -> tempfile.TemporaryDirectory[str]:
-    folder = tempfile.TemporaryDirectory(prefix="chicken-")
-    sys.path.append(folder.name)
-    return folder
+def _install(file_name: str, content: bytes) -> None:
+    """Makes a factory's module importable as it was sent, where this machine has none, or another of that name."""
+    module = file_name.removesuffix(".py")
+    with suppress(AttributeError, ImportError, OSError, TypeError, ValueError):
+        if Path(importlib.util.find_spec(module).origin).read_bytes() == content:  # type: ignore[arg-type, union-attr]
+            return
+    folder = tempfile.mkdtemp(dir=_modules_folder().name)
+    Path(folder, file_name).write_bytes(content)
+    sys.path.insert(0, folder)
+    sys.modules.pop(module, None)
 
 
 @lru_cache(maxsize=16)
@@ -114,8 +121,8 @@ def enter(given: Any, spec: Spec, name: str | None = None) -> Entrant:
     module = text.partition(":")[0]
     file = Path(getattr(sys.modules.get(module), "__file__", None) or "")
     travels = file.name == f"{module}.py"  # a package must be installed on the workers
-    entrant = replace(entrant, is_ours=False, here=None)
-    return replace(entrant, file_name=file.name, content=file.read_bytes()) if travels else entrant
+    content = file.read_bytes() if file.is_file() else b""
+    return replace(entrant, is_ours=False, here=None, file_name=file.name if travels else "", content=content)
 
 
 def is_registered(given: Any) -> bool:

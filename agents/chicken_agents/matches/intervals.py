@@ -11,6 +11,9 @@ from chicken_agents.matches.quantiles import beta_quantile, student_quantile
 Interval = tuple[float, float]
 
 LEVEL = 0.95
+# Both were chosen for their coverage, which benchmarks/coverage.py measures.
+LEAST_ALLOWANCE = 0.6  # games
+HALVED_AT = 8  # summed squares, in games won, at which the rest of the allowance is halved
 
 
 @dataclass(frozen=True)
@@ -41,32 +44,42 @@ def beta_like(count: float, mean: float, squares: float) -> tuple[float, float]:
     return mean * size, (1 - mean) * size
 
 
-def _upper_end(results: Moments, chance: float) -> float:
-    if results.mean >= 1 - 1e-12:
-        return 1.0
-    weight = 0.3 + 0.7 / (1 + results.squares / 2)
-    return max(results.mean, beta_quantile(chance, *beta_like(*results.joined(1.0, weight))))
+def _lower_end(results: Moments, chance: float, seats: int) -> float:
+    if results.mean <= 1e-12:
+        return 0.0
+    doubt, least = 1 / (1 + results.squares * seats**2 / HALVED_AT), LEAST_ALLOWANCE / seats
+    allowance = least + (1 - least) * doubt
+    smooth = beta_quantile(chance, *beta_like(*results.joined(0.0, allowance)))
+    # Of all results with this mean and spread, those that are 0 or else `high` leave the most room below.
+    high = results.mean + results.squares / results.count / results.mean
+    hits = results.count * results.mean / high
+    cautious = high * beta_quantile(chance, hits, max(results.count - hits, 0.0) + allowance)
+    return min(results.mean, smooth + doubt**2 * (cautious - smooth))
 
 
-def bounded_interval(results: Any, level: float = LEVEL) -> Interval:
-    """For results from 0 to 1, such as win rates of groups, given as a list or as `Moments`.
+def bounded_interval(results: Any, level: float = LEVEL, seats: int = 2) -> Interval:
+    """For results from 0 to 1, given as a list or as `Moments`: the win rates of groups of `seats` games each.
 
-    Each end allows for one more result at that extreme, which the sample may have missed. With no wins or all wins
-    this is Clopper and Pearson's interval. The allowance shrinks as the results themselves show their spread.
+    While the results show little spread, each end is Clopper and Pearson's, which allows for one more result at that
+    extreme. As their spread grows it becomes the Bayesian bootstrap's, with a smaller allowance.
     """
     seen = Moments.of(results)
     if not seen.count:
         return 0.0, 1.0
-    chance, mirrored = (1 + level) / 2, Moments(seen.count, 1 - seen.mean, seen.squares)
-    return min(seen.mean, 1 - _upper_end(mirrored, chance)), _upper_end(seen, chance)
+    chance, mirrored = (1 - level) / 2, Moments(seen.count, 1 - seen.mean, seen.squares)
+    return _lower_end(seen, chance, seats), max(seen.mean, 1 - _lower_end(mirrored, chance, seats))
 
 
-def student_interval(results: Any, level: float = LEVEL) -> Interval | None:
-    """For results with no useful bounds, such as score margins. None where there are fewer than two."""
+def student_interval(results: Any, level: float = LEVEL, telling: int | None = None) -> Interval | None:
+    """For results with no useful bounds, such as score margins. None where there are fewer than two.
+
+    Where only `telling` of them are not zero, as between agents that nearly always play alike, only those count as
+    evidence of the spread.
+    """
     seen = Moments.of(results)
-    if seen.count < 2:
+    if (freedom := (seen.count if telling is None else telling) - 1) < 1:
         return None
-    reach = student_quantile((1 + level) / 2, seen.count - 1) * math.sqrt(seen.squares / (seen.count - 1) / seen.count)
+    reach = student_quantile((1 + level) / 2, freedom) * math.sqrt(seen.squares / (seen.count - 1) / seen.count)
     return seen.mean - reach, seen.mean + reach
 
 

@@ -29,7 +29,7 @@ class Journal:
         self._file, self.saved = file, saved or {}
 
     def add(self, pair: str, first: int, tally: Tally) -> None:
-        if self._file:
+        if self._file and pair:
             self._file.write(f"{_line(pair, first, tally)}\n".encode())
             self._file.flush()
 

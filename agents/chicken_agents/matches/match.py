@@ -21,7 +21,7 @@ from chicken_envs.options import whole_number
 from chicken_envs.threads import cores
 
 MOST_GAMES = 10**9
-WORTH_WORKERS = 20_000  # games between quick agents; fewer are over before a worker has started
+WORTH_WORKERS = 5000  # games between quick agents; fewer are over before a worker has started
 
 
 class AgentFault(BadInput):
@@ -76,9 +76,7 @@ def play_match(
             if test and test.verdict != UNDECIDED:
                 break
     assert tally
-    result = MatchResult(spec, entrants, seed, tally, whole.luck, test)
-    result.games_asked = groups * spec.players
-    return result
+    return MatchResult(spec, entrants, seed, tally, whole.luck, test, groups * spec.players)
 
 
 def _takes_luck_out(spec: Spec, luck: bool | None, show_progress: bool) -> bool:

@@ -3,6 +3,7 @@
 Where pieces begin and end depends on the match alone, never on the workers or the clock, and so neither do results.
 """
 
+import os
 import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -65,8 +66,7 @@ class Fault:
     problem: str
     number: int | None = None  # of the game
     position: str | None = None
-    record: str | None = field(default=None, repr=False)  # the game up to that position, as a line of a record file
-    trace: str = field(default="", repr=False)
+    record: str | None = field(default=None, repr=False)  # the game up to there, as a line of a record file
 
     def __str__(self) -> str:
         where = "" if self.number is None else f" in game {self.number}"
@@ -81,7 +81,7 @@ class Finished:
 
 
 class _Stopped(Exception):
-    """Carries a fault out of the loop: which agent, in which lane, and what it did."""
+    """Carries a fault out of the loop: which agent, in which lane, what it did, and any traceback."""
 
 
 def play_piece(piece: Piece) -> Finished | Fault:
@@ -91,7 +91,7 @@ def play_piece(piece: Piece) -> Finished | Fault:
         try:
             agents.append(entrant.agent(piece.spec, seed))
         except (Exception, SystemExit) as error:
-            return Fault(entrant.name, f"it could not be made: {describe(error)}", trace=_trace(error))
+            return Fault(entrant.name, f"it could not be made: {describe(error)}{_where(error)}")
     return _play(piece, agents, piece.record or not all(entrant.is_ours for entrant in piece.entrants))
 
 
@@ -122,8 +122,9 @@ def _play(piece: Piece, agents: list[Any], logged: bool) -> Finished | Fault:
         place, lane, problem, trace = stop.args
         game, index = lanes.games[lane], int(lanes.playing[lane])
         number, position = int(game["number"]), spec.position(spec.view(game, int(game["to_move"])))
-        record = scribe.line(number, index % spec.players, choices.by_game(games)[index], int(game["moves"]))
-        return Fault(piece.entrants[place].name, problem, number, position, record, trace)
+        notes = {"fault": problem} | ({"traceback": trace} if trace else {})
+        record = scribe.line(number, index % spec.players, choices.by_game(games)[index], int(game["moves"]), **notes)
+        return Fault(piece.entrants[place].name, problem, number, position, record)
     lines = (
         scribe.line(piece.first + index // spec.players, index % spec.players, made, int(played.moves[index]))
         for index, made in enumerate(choices.by_game(games) if piece.record else ())
@@ -139,8 +140,9 @@ def _ask(spec: Spec, agent: Any, lanes: Lanes, place: int, count: int) -> None:
         answer = agent.act(lanes.observations[place, :count], masks, lanes.keys[place, :count])
     except (Exception, SystemExit) as error:
         lane, culprit = _failing_alone(spec, agent, lanes.games, rows)
-        problem = f"it raised {describe(culprit or error)}" + ("" if culprit else f", on a batch of {count} positions")
-        raise _Stopped(place, lane, problem, _trace(culprit or error)) from None
+        raised, scope = (culprit, "") if culprit else (error, f", on a batch of {count} positions")
+        trace = "".join(traceback.format_exception(raised, limit=-20, chain=False))
+        raise _Stopped(place, lane, f"it raised {describe(raised)}{_where(raised)}{scope}", trace) from None
     try:
         actions = as_actions(answer, count, "its actions")
     except IllegalMove as error:
@@ -162,5 +164,6 @@ def _failing_alone(spec: Spec, agent: Any, games: Array, rows: Array) -> tuple[i
     return int(rows[0]), None
 
 
-def _trace(error: BaseException) -> str:
-    return "".join(traceback.format_exception(error, limit=-20, chain=False))
+def _where(error: BaseException) -> str:
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return "" if frame.filename == __file__ else f" ({os.path.basename(frame.filename)}, line {frame.lineno})"

@@ -1,18 +1,23 @@
 """Quantiles of the beta and Student distributions, so that a match needs no scipy."""
 
 import math
+from functools import lru_cache
 from statistics import NormalDist
 
 _LARGE = 2000  # from here on, the normal quantile with a term for skew is as good
 
 
+def _beta_density(x: float, a: float, b: float) -> float:
+    scale = math.lgamma(a + b) - math.lgamma(a) - math.lgamma(b)
+    return math.exp(scale + (a - 1) * math.log(x) + (b - 1) * math.log1p(-x))
+
+
 def _beta_cdf(x: float, a: float, b: float) -> float:
     """The regularised incomplete beta function, by Lentz's method on its continued fraction."""
-    if x > (a + 1) / (a + b + 2):
-        return 1 - _beta_cdf(1 - x, b, a)
-    if x <= 0:
-        return 0.0
-    front = math.exp(math.lgamma(a + b) - math.lgamma(a) - math.lgamma(b) + a * math.log(x) + b * math.log1p(-x)) / a
+    flipped = x > (a + 1) / (a + b + 2)
+    front = _beta_density(x, a, b) * x * (1 - x)
+    if flipped:
+        x, a, b = 1 - x, b, a
     fraction, upper, lower = 1.0, 1.0, 0.0
     for step in range(1, 10_000):
         m = step // 2
@@ -21,21 +26,30 @@ def _beta_cdf(x: float, a: float, b: float) -> float:
         fraction *= upper * lower
         if abs(upper * lower - 1) < 1e-12:
             break
-    return front / fraction
+    return 1 - front / (a * fraction) if flipped else front / (a * fraction)
 
 
 def beta_quantile(chance: float, a: float, b: float) -> float:
+    """Newton's method from the normal quantile, halving the bracket wherever a step would leave it."""
+    z, total = NormalDist().inv_cdf(chance), a + b
+    skew = 2 * (b - a) * math.sqrt(total + 1) / ((total + 2) * math.sqrt(a * b))
+    spread = math.sqrt(a * b / (total + 1)) / total
+    x = a / total + (z + skew * (z * z - 1) / 6) * spread
     if min(a, b) > _LARGE:
-        z, total = NormalDist().inv_cdf(chance), a + b
-        skew = 2 * (b - a) * math.sqrt(total + 1) / ((total + 2) * math.sqrt(a * b))
-        return a / total + (z + skew * (z * z - 1) / 6) * math.sqrt(a * b / (total + 1)) / total
+        return x
     low, high = 0.0, 1.0
-    for _ in range(44):
-        middle = (low + high) / 2
-        low, high = (middle, high) if _beta_cdf(middle, a, b) < chance else (low, middle)
+    while high - low > 1e-15:
+        x = x if low < x < high else (low + high) / 2
+        excess = _beta_cdf(x, a, b) - chance
+        low, high = (low, x) if excess > 0 else (x, high)
+        step = excess / (_beta_density(x, a, b) or 1e-300)
+        if abs(step) < 1e-7 * min(spread, x, 1 - x):
+            return x - step
+        x -= step
     return (low + high) / 2
 
 
+@lru_cache(maxsize=256)
 def student_quantile(chance: float, freedom: float) -> float:
     """For a `chance` over one half."""
     if freedom > _LARGE:

@@ -3,10 +3,12 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 
 from chicken_agents.matches.intervals import LEVEL, Interval, Moments, beta_like
+from chicken_agents.matches.quantiles import student_quantile
 from chicken_envs.compiled import Array
 
 ELO = 400 / math.log(10)  # Elo points in one unit of log odds
@@ -51,6 +53,7 @@ def ratings(count: int, pairs: Pairs, anchor: int | None = None, draws: int = DR
     """Ratings with `anchor`, or else their mean, at 0. An agent that no result links to the rest has None.
 
     For the intervals, each pair's rate is drawn again and again as its groups' spread allows, and the ratings refitted.
+    A few groups understate that spread, so the intervals are then stretched as Student's are.
     """
     import choix
 
@@ -73,7 +76,9 @@ def ratings(count: int, pairs: Pairs, anchor: int | None = None, draws: int = DR
     best, generator = fit(won / (won + lost)), np.random.default_rng(0)
     refits = [fit(generator.beta(won, lost), best) for _ in range(draws)]
     lows, highs = np.quantile(refits, [(1 - LEVEL) / 2, (1 + LEVEL) / 2], axis=0, method="weibull")
-    for agent, *figures in zip(linked, best, np.minimum(lows, best), np.maximum(highs, best), strict=True):
+    stretch = student_quantile((1 + LEVEL) / 2, groups.min()) / NormalDist().inv_cdf((1 + LEVEL) / 2)
+    lows, highs = best - stretch * np.maximum(best - lows, 0), best + stretch * np.maximum(highs - best, 0)
+    for agent, *figures in zip(linked, best, lows, highs, strict=True):
         elo, low, high = (round(ELO * float(figure), 2) + 0.0 for figure in figures)
         found[agent] = Rating(elo, (low, high))
     return found

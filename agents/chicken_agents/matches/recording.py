@@ -66,7 +66,7 @@ class Scribe:
         outcome = [self._spec.outcome_text(row[OUTCOME:])] if row[BY_CHANCE] else []
         return json.dumps([row[SEAT], self._spec.action_names[row[ACTION]], *outcome])
 
-    def line(self, number: int, rotation: int, choices: Array, moves: int) -> str:
+    def line(self, number: int, rotation: int, choices: Array, moves: int, **notes: str) -> str:
         """The record of the first `moves` moves of a game."""
         spec, rows, game = self._spec, np.empty((1 + moves, self._columns), np.int16), self._games[0]
         replay(self._games, spec.rulebook, self._roots, number, choices, rows)
@@ -78,6 +78,7 @@ class Scribe:
             "truncated": status == TRUNCATED,
         }
         names = self._names[rotation:] + self._names[:rotation]
-        bare = Record(spec, names, (), start, None if status == PLAYING else result, self._seed, number).to_json()
+        ending = None if status == PLAYING else result
+        bare = Record(spec, names, (), start, ending, self._seed, number, notes).to_json()
         texts = map(self._move_text, rows[1:].view(f"V{rows.strides[0]}").ravel().tolist())
         return f"{bare.removesuffix(']}')}{', '.join(texts)}]}}"  # the moves come last

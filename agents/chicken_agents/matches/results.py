@@ -43,7 +43,7 @@ class AgentResult:
     adjusted: Rate | None  # with the luck taken out
     mean_score: float
     margin: float  # its lead over its rivals' mean score; in Chickenfoot fewer points lead
-    margin_interval: Interval | None
+    margin_interval: Interval | None  # None until two groups have shown a margin
     by_seat: tuple[Rate, ...]
     habits: dict[str, float | None]
 
@@ -64,13 +64,14 @@ class MatchResult:
         tally: Tally,
         luck: bool,
         sprt: SprtRun | None = None,
+        games_asked: int | None = None,
     ) -> None:
         self.spec, self.seed, self.tally, self.luck, self.sprt = spec, seed, tally, luck, sprt
         self.groups, self.games = tally.groups, tally.groups * spec.players
         self.truncated, self.shared = tally.truncated, tally.shared
         self.agents = [self._agent(place, entrant) for place, entrant in enumerate(entrants)]
         self.seats = [Rate.of(tally.moments(sums, WIN * spec.players)) for sums in tally.seats]
-        self.games_asked = self.games  # more, where a sequential test stopped early
+        self.games_asked = games_asked or self.games  # more, where a sequential test stopped early
         self._sources = [entrant.source for entrant in entrants]
 
     def _agent(self, place: int, entrant: Entrant) -> AgentResult:
@@ -85,11 +86,11 @@ class MatchResult:
             entrant.version,
             entrant.digest,
             wins.mean,
-            bounded_interval(wins),
+            bounded_interval(wins, seats=players),
             adjusted,
             float(tally.scores[place]) / self.games,
             margins.mean,
-            student_interval(margins),
+            student_interval(margins, telling=int(tally.uneven[place])),
             tuple(Rate.of(tally.moments(sums, WIN)) for sums in tally.seat_wins[place]),
             habits_of(spec, tally.counts[place]),
         )

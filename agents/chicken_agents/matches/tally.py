@@ -1,10 +1,11 @@
 """The sums that a match keeps in place of its games, so that its memory does not grow.
 
-They are whole numbers, so they add up to the same whatever the order.
+They are whole numbers, so that how a match is cut into pieces changes nothing. They are held as floats, which cannot
+overflow.
 """
 
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -35,6 +36,22 @@ def first_agents_points(played: Played) -> Array:
     return 0.5 + (wins[:, 0] - wins[:, 1]) / (4 * WIN)
 
 
+class Groups(NamedTuple):
+    """What each group of games gave each agent, as whole numbers: [group, agent, ...]."""
+
+    seat_wins: Array  # by seat, in parts of a win
+    scores: Array
+    margins: Array  # its score less each rival's
+    luck_free: Array  # what its rivals gave away, less what it did, in parts of a chance
+
+    @classmethod
+    def of(cls, played: Played) -> "Groups":
+        scores = _by_agent(played.scores).sum(2, dtype=np.int64)
+        given_away = np.rint(_by_agent(played.given_away).sum(2) * CHANCE)
+        margins = scores.shape[1] * scores - scores.sum(1, keepdims=True)
+        return cls(_shares(played), scores, margins, given_away.sum(1, keepdims=True) - 2 * given_away)
+
+
 def _sums(by_group: Array) -> Array:
     values = by_group.astype(np.float64)
     return np.stack([values.sum(0), (values * values).sum(0)], axis=-1)
@@ -51,16 +68,16 @@ class Tally:
     seat_wins: Array  # [agent, seat]
     seats: Array  # [seat]: its wins, whoever sat there
     lead: Array  # the first agent's wins less the second's
-    margins: Array  # [agent]: its score less each rival's
-    luck_free: Array  # [agent]: what its rivals gave away, less what it did
+    margins: Array  # [agent]
+    luck_free: Array  # [agent]
+    uneven: Array  # [agent]: groups in which its margin was not zero
     scores: Array  # [agent], a plain sum
     counts: Array  # [agent, count], plain sums
 
     @classmethod
     def of(cls, played: Played) -> "Tally":
-        players, shares = played.scores.shape[1], _shares(played)
-        wins, scores = shares.sum(2), _by_agent(played.scores).sum(2, dtype=np.int64)
-        given_away = np.rint(_by_agent(played.given_away).sum(2) * CHANCE)
+        players, (shares, scores, margins, luck_free) = played.scores.shape[1], Groups.of(played)
+        wins = shares.sum(2)
         counts = played.counts.reshape(-1, players, players, COUNTS).sum(0, dtype=np.float64)
         return cls(
             groups=len(shares),
@@ -70,8 +87,9 @@ class Tally:
             seat_wins=_sums(shares),
             seats=_sums(shares.sum(1)),
             lead=_sums(wins[:, 0] - wins[:, 1]),
-            margins=_sums(players * scores - scores.sum(1, keepdims=True)),
-            luck_free=_sums(given_away.sum(1, keepdims=True) - 2 * given_away),
+            margins=_sums(margins),
+            luck_free=_sums(luck_free),
+            uneven=np.count_nonzero(margins, axis=0).astype(np.float64),
             scores=scores.sum(0, dtype=np.float64),
             counts=_by_agent(counts)[0].sum(1),
         )

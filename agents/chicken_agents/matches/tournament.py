@@ -55,7 +55,8 @@ def _pairings(spec: Spec, entrants: Sequence[Entrant], seed: int, groups: int) -
     """Each pair's key in the journal, and its match.
 
     A pair has luck of its own, so that pairs' results are independent. It follows from who the two are, so that
-    neither the order of the agents, nor adding one, nor moving a weights file changes a game.
+    neither the order of the agents, nor adding one, nor moving a weights file changes a game. A pair with an agent
+    that was given as an object has an empty key and is not saved, since nothing would show that the object has changed.
     """
     who = numbered([(each.is_ours and each.digest) or each.source or each.name for each in entrants])
     pairings = {}
@@ -63,7 +64,8 @@ def _pairings(spec: Spec, entrants: Sequence[Entrant], seed: int, groups: int) -
         own_seed = int(streams(seed, ascii((who[one], who[other])))[0]) % 10**12
         what = [(who[place], entrants[place].version, entrants[place].digest) for place in (one, other)]
         key = hashlib.sha256(ascii((chicken_envs.__version__, what)).encode()).hexdigest()[:16]
-        pairings[one, other] = key, Piece(spec, (entrants[one], entrants[other]), own_seed, 0, groups)
+        two = entrants[one], entrants[other]
+        pairings[one, other] = key if all(each.source for each in two) else "", Piece(spec, two, own_seed, 0, groups)
     return pairings
 
 

@@ -31,9 +31,10 @@ def _ladder(standings: Standings) -> tuple[list[str], Rows]:
     rows = []
     for rank, place in enumerate(standings.ranking, 1):
         agent = standings.agents[place]
+        rating = "unrated" if agent.rating is None else f"{round(agent.rating):+}"
         ends = " to ".join(f"{round(end):+}" for end in agent.interval or ())
-        rows.append([rank, agent.name, "unrated" if agent.rating is None else f"{round(agent.rating):+}", ends])
-        rows[-1].append(f"{agent.games:,}")
+        shown = ("0", "anchor") if agent.name == standings.anchor else (rating, ends)
+        rows.append([rank, agent.name, *shown, f"{agent.games:,}"])
     return ["", "agent", "rating", "95% interval", "games"], rows
 
 

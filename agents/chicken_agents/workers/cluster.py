@@ -1,6 +1,7 @@
 """Workers on a Ray cluster. A job carries all that it needs, so they share no disk."""
 
 import logging
+import os
 import pickle
 import socket
 from collections.abc import Callable, Iterable, Iterator
@@ -49,12 +50,16 @@ def _task(version: str) -> Callable[[bytes], bytes]:
 class RayPool(Pool):
     def __init__(self, address: str, workers: int | None) -> None:
         require("ray", "ray")
+        if not isinstance(address, str):
+            raise BadInput(f"ray must be an address, not {quoted(address)}.")
         address = address.strip()
+        if address == "auto":
+            address = os.environ.get("RAY_ADDRESS") or address  # as Ray would, but `local` must stay ours to start
         if address not in ("auto", "local"):
             check_address(address)
-        self._ray = quiet_ray()
         self._running: dict[Any, Any] = {}
         with ExitStack() as stack:
+            self._ray = stack.enter_context(quiet_ray())
             if not self._ray.is_initialized():  # a caller's own connection is used as it is
                 if address == "local":
                     address = stack.enter_context(private_cluster([workers or cores()]))[0].gcs_address
@@ -68,7 +73,7 @@ class RayPool(Pool):
     def _connect(self, address: str) -> None:
         try:
             self._ray.init(address, include_dashboard=False, log_to_driver=False, logging_level=logging.ERROR)
-        except (ConnectionError, RuntimeError, ValueError, ImportError) as error:
+        except (OSError, RuntimeError, ValueError, ImportError, self._ray.exceptions.RayError) as error:
             reason = " ".join(str(error).split())[:300].rstrip(".")
             raise BadInput(
                 f"Cannot join the Ray cluster at {quoted(address)}: {reason}. Run this on one of its nodes."

@@ -11,14 +11,13 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from multiprocessing.connection import wait
 from typing import Any
 
+from chicken_agents.workers.environment import environment, thread_limits
 from chicken_agents.workers.pool import TRIES, Job, Pool, Result, WorkerLost
 from chicken_envs.threads import cores
-
-_THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
 def _follow_parent() -> None:
@@ -55,24 +54,12 @@ def _serve(line: Any) -> None:
             del message, answer
 
 
-@contextmanager
-def _threads_for_children(threads: int) -> Iterator[None]:
-    """Maths libraries take every core unless they are told otherwise as they load."""
-    unset = [name for name in _THREAD_SETTINGS if name not in os.environ]
-    os.environ.update(dict.fromkeys(unset, str(threads)))
-    try:
-        yield
-    finally:
-        for name in unset:
-            del os.environ[name]
-
-
 class _Worker:
     def __init__(self, method: str, threads: int) -> None:
         context: Any = multiprocessing.get_context(method)
         self.line, far_end = context.Pipe()
         self.process = context.Process(target=_serve, args=(far_end,), name="chicken-worker")
-        with _threads_for_children(threads):
+        with environment(thread_limits(threads)):
             self.process.start()
         far_end.close()
         self.job: Any = None

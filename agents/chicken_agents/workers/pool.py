@@ -23,8 +23,8 @@ class WorkerLost(BadInput):
     def __init__(self, message: str = "") -> None:
         super().__init__(
             message
-            or f"A worker died {TRIES} times on the same job. Look for code that crashes or exits, or too little "
-            "memory; --workers 1 runs the job in this process."
+            or f"A worker died {TRIES} times on the same job. Look for code that crashes or exits, too little "
+            "memory, or a script without `if __name__ == '__main__':`. --workers 1 runs the job in this process."
         )
 
 

@@ -5,43 +5,69 @@ dashboard's process, which asks three clouds' metadata addresses where it is. So
 """
 
 import os
-import shutil
+import secrets
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
+from chicken_agents.workers.environment import environment
+from chicken_envs import BadInput
+
 LOOPBACK = "127.0.0.1"
 OBJECT_STORE = 256 << 20
-_SETTINGS = {
+QUIET = {
     "RAY_USAGE_STATS_ENABLED": "0",
     # On any system, this makes Ray take loopback as its address, where it would ask for the route to a public server.
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
 }
 
 
-def quiet_ray() -> Any:
-    """The `ray` module, imported with its outside look-ups off for this process and those that it starts."""
-    os.environ.update(_SETTINGS)
+@contextmanager
+def quiet_ray() -> Iterator[Any]:
+    """The `ray` module, with its outside look-ups off for this process and those that it starts."""
     import ray
 
-    ray._private.ray_constants.ENABLE_RAY_CLUSTER = False  # in case it had been imported already
-    return ray
+    constants = ray._private.ray_constants
+    before, constants.ENABLE_RAY_CLUSTER = constants.ENABLE_RAY_CLUSTER, False  # it is read as Ray is imported
+    try:
+        with environment(QUIET):
+            yield ray
+    finally:
+        constants.ENABLE_RAY_CLUSTER = before
+
+
+def _without_dashboard(ray: Any) -> Any:
+    if not hasattr(ray._private.node.Node, "start_api_server"):
+        raise BadInput(
+            f"Ray {ray.__version__} cannot be started from here without its dashboard. "
+            "Start a cluster with `ray start`, and give its address."
+        )
+
+    class QuietNode(ray._private.node.Node):
+        def start_api_server(self, **settings: Any) -> None:
+            """Starts no dashboard process."""
+
+    return QuietNode
 
 
 @contextmanager
 def private_cluster(cores: Sequence[int]) -> Iterator[list[Any]]:
-    """Starts one node for each count of cores. Yields the nodes; the first is the head, and has `gcs_address`."""
-    ray = quiet_ray()
+    """Starts one node for each count of cores. Yields the nodes; the first is the head, and has `gcs_address`.
 
-    class QuietNode(ray._private.node.Node):  # type: ignore[name-defined]
-        def start_api_server(self, **settings: Any) -> None:
-            """Starts no dashboard process."""
-
+    Only this process and its children have the token that lets them in.
+    """
     nodes: list[Any] = []
     with ExitStack() as stack:
-        folder = tempfile.mkdtemp(prefix="ray-", dir="/tmp" if os.name == "posix" else None)  # socket paths are short
-        stack.callback(shutil.rmtree, folder, ignore_errors=True)
+        ray = stack.enter_context(quiet_ray())
+        from ray._private.authentication_test_utils import reset_auth_token_state
+
+        node = _without_dashboard(ray)
+        stack.callback(reset_auth_token_state)
+        stack.enter_context(environment({"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex(32)}))
+        reset_auth_token_state()
+        short = "/tmp" if os.name == "posix" else None  # sockets go there, and their paths have a limit
+        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="ray-", dir=short, ignore_cleanup_errors=True))
         for count in cores:
             settings = ray._private.parameter.RayParams(
                 gcs_address=nodes[0].gcs_address if nodes else None,
@@ -54,10 +80,7 @@ def private_cluster(cores: Sequence[int]) -> Iterator[list[Any]]:
                 include_dashboard=False,
                 include_log_monitor=False,
                 no_monitor=True,
-                dashboard_agent_listen_port=0,
-                min_worker_port=0,
-                max_worker_port=0,
             )
-            nodes.append(QuietNode(settings, head=not nodes, shutdown_at_exit=False, ray_init_cluster=True))
+            nodes.append(node(settings, head=not nodes, shutdown_at_exit=False))
             stack.callback(nodes[-1].kill_all_processes, check_alive=False, allow_graceful=False, wait=True)
         yield nodes
