@@ -10,7 +10,7 @@ from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
-from chicken_envs.compiled.jit import Array
+from chicken_envs.compiled import Array
 from chicken_envs.compiled.luck import check_seed
 from chicken_envs.errors import BadInput, quoted, unknown
 from chicken_envs.games import Spec, game_spec
@@ -73,7 +73,9 @@ def load_agent(name: Any, env: Any, seed: int | None = 0, threads: int | None = 
 
 
 def _build(name: Any, spec: Spec, seed: int) -> Any:
-    text = os.fspath(name).strip()
+    text = os.fsdecode(name).strip()
+    if not text.isprintable():
+        raise BadInput(f"An agent's name or path cannot hold unprintable characters, as {quoted(text)} does.")
     head, colon, tail = text.partition(":")
     word = head.strip().lower()
     if isinstance(name, str) and word in _registered("agents"):
@@ -102,11 +104,14 @@ def _settings(name: str, factory: Callable[..., Any], text: str) -> dict[str, An
             raise unknown(f"setting of {name}", key, allowed)
         if not equals:
             raise BadInput(f"Write a setting as {name}:{key}=VALUE.")
+        if key.lower() in settings:
+            raise BadInput(f"{name} is given {key} twice.")
         settings[key.lower()] = int(value) if value.removeprefix("-").isdecimal() else value
     return settings
 
 
 def _import_factory(module: str, attribute: str) -> Any:
+    importlib.invalidate_caches()  # the module may have been written a moment ago
     if "" not in sys.path and os.getcwd() not in sys.path:
         sys.path.append(os.getcwd())  # installed commands do not look in the working folder by themselves
     try:
@@ -117,6 +122,8 @@ def _import_factory(module: str, attribute: str) -> Any:
         if not hasattr(found, part):
             raise unknown(f"factory in {module}", part, [key for key in dir(found) if key[0] != "_"][:30])
         found = getattr(found, part)
-    if not callable(found):
-        raise BadInput(f"{module}:{attribute} must be a function, called as factory(spec, seed).")
+    try:
+        inspect.signature(found).bind("spec", "seed")
+    except (TypeError, ValueError):
+        raise BadInput(f"{module}:{attribute} must be a function or class that takes (spec, seed).") from None
     return found

@@ -29,10 +29,11 @@ def quoted(value: object) -> str:
         return "a huge number"
 
 
-def unknown(kind: str, name: object, known: Iterable[str]) -> BadInput:
-    """The error for a name that is not one of `known`, with the nearest one suggested."""
+def unknown(kind: str, name: object, known: Iterable[str], also: Iterable[str] = ()) -> BadInput:
+    """The error for a name that is not one of `known`, with the nearest of those or of `also` suggested."""
     names = list(known)
-    nearest = difflib.get_close_matches(name[:80].lower(), names, n=1, cutoff=0.5) if isinstance(name, str) else []
+    near = [*names, *(other for other in also if other != name)]
+    nearest = difflib.get_close_matches(name[:80].lower(), near, n=1, cutoff=0.5) if isinstance(name, str) else []
     hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
     return BadInput(f"Unknown {kind} {quoted(name)}.{hint} Allowed: {', '.join(names)}.")
 

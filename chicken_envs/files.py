@@ -2,18 +2,23 @@
 
 import codecs
 import os
+import re
+import shutil
 import tomllib
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from chicken_envs.errors import BadInput
+from chicken_envs.errors import BadInput, quoted
 
 AnyPath = str | os.PathLike[str]
 
 SETTINGS_LIMIT = 1 << 20
+
+# tomllib takes time and memory by the square of a dotted key's depth.
+_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}""")
 
 
 def encoding_of(head: bytes) -> str:
@@ -29,9 +34,11 @@ def encoding_of(head: bytes) -> str:
 
 def open_to_read(path: AnyPath) -> BinaryIO:
     try:
-        return open(path, "rb")
+        return open(os.fspath(path), "rb")
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
+    except (TypeError, ValueError):
+        raise BadInput(f"{quoted(path)} is not a file's path.") from None
 
 
 def decode(data: bytes, encoding: str) -> str:
@@ -51,14 +58,25 @@ def read_text(path: AnyPath, limit: int = SETTINGS_LIMIT) -> str:
     return decode(data, encoding_of(data)).replace("\r\n", "\n").replace("\r", "\n")
 
 
+def tidy_key(key: str) -> str:
+    return key.strip().lower().replace("-", "_")
+
+
 def read_toml(path: AnyPath) -> dict[str, Any]:
     """A TOML file, with its top-level keys in lower case and with underscores for hyphens."""
     text = read_text(path)
+    if _DEEP_KEY.search(text):
+        raise BadInput(f"{path} has a key of more than 32 dotted parts.")
     try:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise BadInput(f"{path} is not valid TOML: {error}.") from None
-    tidy = {key.strip().lower().replace("-", "_"): value for key, value in table.items()}
+        place = re.search(r"at line (\d+)", str(error)[-60:])
+        line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
+        raise BadInput(
+            f"{path} is not valid TOML: {str(error)[-200:]}, in {quoted(line.strip())}. "
+            'Lines look like count = 3, switch = true or word = "text".'
+        ) from None
+    tidy = {tidy_key(key): value for key, value in table.items()}
     if len(tidy) < len(table):
         raise BadInput(f"{path} gives one key twice, in different spellings.")
     return tidy
@@ -67,11 +85,17 @@ def read_toml(path: AnyPath) -> dict[str, Any]:
 @contextmanager
 def atomic_write(path: AnyPath) -> Iterator[BinaryIO]:
     """A file that replaces `path` once it is complete and on the disk. Makes missing folders."""
-    path = Path(path)
+    if os.path.exists(path) and not os.path.isfile(path):  # such as a pipe, which must not be replaced
+        with open(path, "wb") as file:
+            yield file
+        return
+    path = Path(os.path.realpath(path))
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp")
+    draft = path.with_name(f".{path.name[:50]}.{uuid.uuid4().hex[:8]}.tmp")
     try:
         with open(draft, "wb") as file:
+            with suppress(OSError):
+                shutil.copymode(path, draft)
             yield file
             file.flush()
             os.fsync(file.fileno())

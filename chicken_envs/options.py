@@ -1,5 +1,6 @@
 """Rule options: what each allows, and reading them from keywords, text and TOML."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral
@@ -8,9 +9,16 @@ from typing import Any
 import numpy as np
 
 from chicken_envs.errors import BadInput, quoted, unknown
-from chicken_envs.files import AnyPath, read_toml
+from chicken_envs.files import AnyPath, read_toml, tidy_key
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+_NUMBER = re.compile(r"[-+]?([0-9]{1,18}|[0-9]{1,3}([,_ ][0-9]{3}){1,5})")  # "1,5" is not fifteen
+
+# What the environments take beside the rules. A slip in one of these arrives here as an unknown option.
+_KEYWORDS = (
+    *("reward", "on_illegal", "render_mode", "reveal", "opponent", "seat", "skip_forced"),
+    *("autoreset", "autoreset_mode", "seed", "threads"),
+)
 
 
 def whole_number(name: str, value: object, low: int = 0, high: int | None = None) -> int:
@@ -70,23 +78,21 @@ class Option:
         word = text.strip().strip("\"'").lower()
         if self.is_switch:
             return self.check(_TRUTHS.get(word, word))
-        digits = word.replace(",", "").replace("_", "")
-        is_number = len(digits) < 19 and digits.removeprefix("-").isdecimal()
-        return self.check(int(digits) if is_number else word)
+        return self.check(int(re.sub("[,_ ]", "", word)) if _NUMBER.fullmatch(word) else word)
 
 
-def find_option(options: Sequence[Option], name: str) -> Option:
+def find_option(options: Sequence[Option], name: str, also: Iterable[str] = ()) -> Option:
     for option in options:
         if option.name == name:
             return option
-    raise unknown("option", name, [option.name for option in options])
+    raise unknown("option", name, [option.name for option in options], also)
 
 
 def check_options(options: Sequence[Option], given: Mapping[str, object]) -> dict[str, Any]:
     """Every option's value: as given, or its default."""
     values: dict[str, Any] = {option.name: option.default for option in options}
     for name, value in given.items():
-        option = find_option(options, name)
+        option = find_option(options, name, _KEYWORDS)
         if value is not None or option.default is not None:
             values[name] = option.check(value)
     return values
@@ -105,6 +111,6 @@ def read_options(options: Sequence[Option], pairs: Iterable[str] = (), path: Any
         name, equals, text = pair.partition("=")
         if not equals:
             raise BadInput(f"Write a rule as key=value, like players=3, not {quoted(pair)}.")
-        option = find_option(options, name.strip().lower().replace("-", "_"))
+        option = find_option(options, tidy_key(name))
         values[option.name] = option.parse(text)
     return values

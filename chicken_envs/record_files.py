@@ -5,6 +5,7 @@ import json
 import os
 import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
@@ -57,32 +58,39 @@ def read_records(path: AnyPath, check: bool = True) -> Iterator[Record]:
         yield record
 
 
+@contextmanager
+def _writing(path: AnyPath) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise BadInput(f"Cannot write {path}: {error.strerror}.") from None
+
+
 def write_records(path: AnyPath, records: Iterable[Record]) -> None:
     """Replaces a file with these games, whole or not at all."""
-    with atomic_write(path) as file:
+    with _writing(path), atomic_write(path) as file:
         for record in records:
             file.write(f"{record.to_json()}\n".encode())
 
 
 class RecordWriter:
-    """Adds games to the end of a record file. Refuses a file that holds anything else."""
+    """Adds games to the end of a record file. Refuses a file that does not start with a record."""
 
     def __init__(self, path: AnyPath) -> None:
         self.path = Path(path)
-        try:
+        with _writing(path):
             if self.path.is_file() and self.path.stat().st_size:
                 self._prepare()
             self.path.parent.mkdir(parents=True, exist_ok=True)
             self._file = open(self.path, "ab")  # noqa: SIM115
-        except OSError as error:
-            raise BadInput(f"Cannot write {path}: {error.strerror}.") from None
 
     def _prepare(self) -> None:
         """Leaves the file as UTF-8 that ends with a whole line."""
-        first = last = ""
-        for _, last in _lines(self.path):
-            first = first or last
-        if first and not _is_cut_off(first):
+        first, last, count, last_number = "", "", 0, 0
+        for number, last in _lines(self.path):
+            first, count, last_number = first or last, count + 1, number
+        is_cut_off = bool(last) and _is_cut_off(last)
+        if count > is_cut_off:
             try:
                 Record.from_json(first)
             except BadInput as error:
@@ -91,10 +99,10 @@ class RecordWriter:
             encoding = encoding_of(file.read(4))
             file.seek(-1, os.SEEK_END)
             ends_line = file.read(1) == b"\n"
-        cut_off = last if _is_cut_off(last) else None
-        if cut_off or not ends_line or encoding != "utf-8-sig":
+        if is_cut_off or not ends_line or encoding != "utf-8-sig":
+            whole = (line for number, line in _lines(self.path) if not (is_cut_off and number == last_number))
             with atomic_write(self.path) as file:
-                file.writelines(f"{line}\n".encode() for _, line in _lines(self.path) if line != cut_off)
+                file.writelines(f"{line}\n".encode() for line in whole)
 
     def write(self, record: Record | str) -> None:
         """Adds a game, given as a record or as its `to_json()`."""

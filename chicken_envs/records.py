@@ -1,7 +1,7 @@
 """One game as plain data: its rules, players, moves and chance outcomes."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -54,7 +54,7 @@ class Record:
         try:
             data = json.loads(text)
         except (ValueError, RecursionError) as error:
-            raise BadInput(f"This is not a whole line of JSON ({error}).") from None
+            raise BadInput(f"This is not a whole line of JSON ({error}). A record file has one game a line.") from None
         return cls.from_dict(data)
 
     @classmethod
@@ -66,13 +66,10 @@ class Record:
         if whole_number("A record's version", data.get("version"), 1) > VERSION:
             raise BadInput(f"This record's version is past {VERSION}, the latest known here. Upgrade chicken-envs.")
         spec = game_spec(_part(data, "game", str, ""), **_lower_keys(_part(data, "rules", Mapping, {})))
-        players = _part(data, "players", list, [f"player_{seat}" for seat in range(spec.players)])
-        if len(players) != spec.players or not all(isinstance(name, str) for name in players):
-            raise BadInput(f"A record's players must be {spec.players} names, not {quoted(players)}.")
         result, seed = _part(data, "result", Mapping, None), data.get("seed")
         return cls(
             spec,
-            tuple(players),
+            player_names(spec, _part(data, "players", list, None)),
             tuple(_move(number, move) for number, move in enumerate(_part(data, "moves", list, []), 1)),
             _part(data, "start", str, None),
             None if result is None else _lower_keys(result),
@@ -80,6 +77,13 @@ class Record:
             whole_number("A record's number", data.get("number", 0), 0, LAST_NUMBER),
             _part(data, "notes", dict, {}),
         )
+
+
+def player_names(spec: Spec, given: Iterable[str] | None) -> tuple[str, ...]:
+    names = tuple(f"player_{seat}" for seat in range(spec.players)) if given is None else tuple(given)
+    if isinstance(given, str) or len(names) != spec.players or not all(isinstance(name, str) for name in names):
+        raise BadInput(f"A record's players must be {spec.players} names, not {quoted(given)}.")
+    return names
 
 
 def _lower_keys(data: Mapping[Any, Any]) -> dict[str, Any]:
@@ -96,6 +100,8 @@ def _part(data: Mapping[str, Any], key: str, kind: type, default: Any) -> Any:
 
 def _move(number: int, move: Any) -> Move:
     match move:
+        case [bool(), *_]:
+            pass
         case [int(seat), str(name)] | [int(seat), str(name), None]:
             return Move(seat, name)
         case [int(seat), str(name), str(outcome)]:

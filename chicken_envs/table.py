@@ -12,7 +12,7 @@ from chicken_envs.errors import BadInput, IllegalMove, quoted
 from chicken_envs.games import Spec, View, kernels
 from chicken_envs.games.interface import PLAYING, TRUNCATED
 from chicken_envs.options import whole_number
-from chicken_envs.records import LAST_NUMBER, Move, Record
+from chicken_envs.records import LAST_NUMBER, Move, Record, player_names
 
 _FIRST_ROW = np.zeros(1, np.int64)
 
@@ -135,9 +135,7 @@ class Table:
         spec, count = self.game_spec, len(self.actions)
         if self._earlier is None:
             raise BadInput("A fork has no record, since its hidden parts were drawn anew.")
-        names = tuple(f"player_{seat}" for seat in range(spec.players)) if players is None else tuple(players)
-        if len(names) != spec.players or not all(isinstance(name, str) for name in names):
-            raise BadInput(f"players must be {spec.players} names, not {quoted(players)}.")
+        names = player_names(spec, players)
         seats, chanced = np.empty(count, np.int64), np.empty(count, bool)
         outcomes = np.empty((count, len(self.state["outcome"])), np.int16)
         actions = np.array(self.actions, np.int64)
@@ -152,7 +150,10 @@ class Table:
     @classmethod
     def from_actions(cls, spec: Spec, seed: int, number: int, actions: Sequence[int]) -> "Table":
         """Game `number` of `seed` after `actions`: the quick way to record a game from a batch."""
-        table, chosen = cls(spec, seed, number), np.array(actions, np.int64)
+        table, given = cls(spec, seed, number), np.asarray(actions)
+        if given.ndim != 1 or (given.size and given.dtype.kind not in "iu"):
+            raise IllegalMove(f"actions must be a list of whole numbers, not {quoted(actions)}.")
+        chosen = given.astype(np.int64)
         unused = np.empty(len(chosen), np.int64), np.empty(len(chosen), bool), np.empty((len(chosen), 0), np.int16)
         played = kernels.transcribe(table.games, spec.rulebook, chosen, *unused)
         if played < len(chosen):
@@ -185,7 +186,7 @@ class Table:
     def _take_outcome(self, text: str | None, subject: str) -> None:
         state = self.state
         if bool(text) != state["chance_due"]:
-            raise BadInput(f"{subject} {'has no' if text else 'needs its'} throw or deal.")
+            raise BadInput(f"{subject} {'is followed by no' if text else 'needs its'} throw or deal.")
         if text:
             outcome = self.game_spec.parse_outcome(text, state)
             state["outcome"][: len(outcome)] = outcome

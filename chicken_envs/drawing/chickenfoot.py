@@ -42,7 +42,7 @@ def paint(view: View, names: Sequence[str], shots: bool) -> Picture:
     rack = Area(felt.left, HEIGHT - 24 - 92 * rows, felt.width, 24 + 92 * rows)
     shapes = list(frame(view, names, shots, Area(0, 0, WIDTH, HEIGHT), lambda *seat: _backs(view, *seat)))
     shapes += _notices(view, names, felt)
-    top = 76 if view["to_move"] is None else 58  # a full table must not cover the last round's news
+    top = 76 if words.last_round_in_words(view, names) else 58
     shapes += _table(view, Area(felt.left + 12, top, felt.width - 24, rack.top - top - 6))
     shapes.append(rack.filled(DEEP_FELT))
     columns = math.ceil(len(hands) / rows)
@@ -104,7 +104,7 @@ def _table(view: View, area: Area) -> Iterator[Shape]:
     origin = area.centre - size * complex(left + right, top + bottom) / 2
     if layout.hub:
         yield Disc(origin, size * layout.hub, blend(_CHICKIE, FELT, 0.55))
-    for end in layout.ends:
+    for end in layout.ends if view["to_move"] is not None else ():
         spot, heading = origin + size * complex(end.x, end.y), turn(end.angle)
         if end.owed:
             place = Box(spot + size * heading / 2, 1.95 * size - 4, 0.95 * size - 4, 0.1 * size, DEEP_FELT, heading)
@@ -128,6 +128,7 @@ def _table(view: View, area: Area) -> Iterator[Shape]:
 def _hand(view: View, hand: Sequence[str], is_to_move: bool, area: Area) -> Iterator[Shape]:
     """The tiles upright, as large as fit. Those that the mover cannot play are faded."""
     if not hand:
+        yield Label(area.at(0, 24), "no tiles left", 15, FADED)
         return
     size, rows = max(
         (min(38, area.height / (2.1 * rows), area.width / (1.16 * math.ceil(len(hand) / rows))), rows)
@@ -140,4 +141,4 @@ def _hand(view: View, hand: Sequence[str], is_to_move: bool, area: Area) -> Iter
         fits = wanted.intersection(ends) if view["table"] else ends == [view["double"]] * 2
         centre = area.at(size * (0.5 + 1.16 * (place % columns)), size * (1 + 2.1 * (place // columns)))
         for shape in domino(centre, size, 1j, ends, IVORY, view["rules"]["max_pip"]):
-            yield shape._replace(colour=blend(shape.colour, DEEP_FELT, 0.35)) if is_to_move and not fits else shape
+            yield shape._replace(colour=blend(shape.colour, DEEP_FELT, 0.3)) if is_to_move and not fits else shape

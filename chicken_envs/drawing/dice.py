@@ -27,7 +27,7 @@ from chicken_envs.games import View
 WIDTH, HEIGHT = 1024, 576
 
 _YOLK = "#ffe9ad"  # the chicken die
-_UNTHROWN = "?"  # drawn with no pips
+_UNTHROWN = "?"
 _CHICKEN_FACES = {"up": ["C"], "blank": ["-"], "aside": []}
 
 
@@ -35,10 +35,9 @@ def paint(view: View, names: Sequence[str], shots: bool) -> Picture:
     felt = Area(PANEL_WIDTH, 0, WIDTH - PANEL_WIDTH, HEIGHT)
     shapes = list(frame(view, names, shots, Area(0, 0, WIDTH, HEIGHT), lambda *seat: _progress(view, shots, *seat)))
     shapes.append(headline(view, names, felt, felt.width - 56))
-    is_over = view["to_move"] is None
-    shapes += _throw(view, names, Area(felt.left + 24, 68, felt.width - 48, 484 if is_over else 276))
-    if not is_over:
-        shapes += _turn(view, Area(felt.left + 24, 360, felt.width - 48, 192))
+    shapes += _throw(view, names, Area(felt.left + 24, 68, felt.width - 48, 276))
+    below = Area(felt.left + 24, 360, felt.width - 48, 192)
+    shapes += _ending(view, names, below) if view["to_move"] is None else _turn(view, below)
     return Picture(WIDTH, HEIGHT, f"Chicken Dice: {words.status(view, names)}", shapes)
 
 
@@ -55,11 +54,13 @@ def _progress(view: View, shots: bool, seat: int, area: Area) -> Iterator[Shape]
 
 
 def die(centre: complex, size: float, face: str, tilt: float = 0, faded: bool = False) -> Iterator[Shape]:
-    """`face` is 1 to 6, or the chicken die's C or -."""
+    """`face` is 1 to 6, the chicken die's C or -, or ? for a die not yet thrown."""
     body = Box(centre, size, size, 0.17 * size, _YOLK if face in "C-" else IVORY, turn(tilt))
     shapes: list[Shape] = [body._replace(centre=centre + 0.06j * size, colour=blend(body.colour, INK, 0.3)), body]
     if face == "C":
         shapes += hen(centre, 0.82 * size)
+    elif face == _UNTHROWN:
+        shapes.append(Label(centre + 0.21j * size, face, 0.58 * size, blend(IVORY, INK, 0.35), "middle", True))
     elif face.isdigit():
         radius, colour = (0.13, RED) if face == "1" else (0.09, INK)
         places = pip_places(int(face))
@@ -116,9 +117,22 @@ def _gains(view: View, is_offered: bool) -> list[View]:
     return turns[-2 if is_offered else -1]
 
 
+def _ending(view: View, names: Sequence[str], card: Area) -> Iterator[Shape]:
+    yield card.filled(DEEP_FELT, 14)
+    if not view["winners"]:
+        yield Label(card.centre + 8j, "The game ran out of turns", 24, PALE, "middle")
+        return
+    seat = view["winners"][0]
+    margin = view["scores"][seat] - sorted(view["scores"])[-2]
+    yield Disc(card.at(112, 96), 68, _YOLK)
+    yield from hen(card.at(112, 96), 104)
+    yield Label(card.at(212, 92), shortened(names[seat], 40, card.width - 236), 40, GOLD, bold=True)
+    how = f"{margin} ahead" if margin else "reached first"
+    yield Label(card.at(212, 128), f"wins with {view['scores'][seat]}, {how}", 20, IVORY)
+
+
 def _turn(view: View, area: Area) -> Iterator[Shape]:
-    offer = view["offer"]
-    is_offered = bool(offer) and view["phase"] == "start"
+    is_offered = words.may_steal(view)
     half = (area.width - 16) / 2
     points, hand = Area(area.left, area.top, half, 96), Area(area.left + half + 16, area.top, half, 96)
     kept = Area(area.left, area.top + 108, area.width, area.height - 108)
@@ -126,11 +140,11 @@ def _turn(view: View, area: Area) -> Iterator[Shape]:
     for card, title in zip((points, hand, kept), (*titles, "SET ASIDE"), strict=True):
         yield card.filled(DEEP_FELT, 14)
         yield Label(card.at(18, 24), title, 12, PALE)
-    amount = offer["points"] if is_offered else view["turn_points"]
+    amount = view["offer"]["points"] if is_offered else view["turn_points"]
     yield Label(points.at(18, 74), str(amount), 44, GOLD if amount else PALE, bold=True)
     if view["scores"][view["to_move"]] < view["rules"]["opening"]:
         yield Label(points.at(half - 18, 74), f"{view['rules']['opening']} to open", 15, PALE, "end")
-    is_fresh = view["phase"] == "start" and not offer
+    is_fresh = view["phase"] == "start" and not is_offered
     dice = view["rules"]["dice"] if is_fresh else view["dice_left"]
     has_chicken = view["rules"]["chicken_faces"] > 0 if is_fresh else view["chicken_left"]
     for place, face in enumerate(_UNTHROWN * dice + "C" * has_chicken):

@@ -1,5 +1,6 @@
 """What both games' pictures share: the colours, the felt, and the panel of scores and events."""
 
+import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from chicken_envs.drawing import words
@@ -15,6 +16,7 @@ GOLD, RED = "#f5c04a", "#d8402f"
 PANEL_WIDTH = 288
 _MARGIN = 16
 _ROW, _LINE = 50, 21  # the heights of a seat and of an event
+_LETTERS = 40  # in a line of the log
 
 
 def frame(
@@ -36,11 +38,20 @@ def frame(
         yield Label(row.at(width - 12, 22), str(view["scores"][seat]), 18, GOLD if is_lit else IVORY, "end", True)
         yield from detail(seat, Area(row.left + 12, row.top + 27, width - 24, 12))
         top += _ROW
-    latest = words.events(view, names, shots)[-int((whole.height - top - 24) // _LINE) :]
-    for place, (name, deed) in enumerate(latest):
-        colour = IVORY if place == len(latest) - 1 else blend(FADED, PANEL, 0.02 * (len(latest) - place))
-        event = shortened(f"{shortened(name, 13, 80)} {deed}", 13, width + 8)
-        yield Label(complex(_MARGIN + 2, top + 22 + place * _LINE), event, 13, colour)
+    yield from _log(words.events(view, names, shots), Area(_MARGIN + 2, top, width + 8, whole.height - top))
+
+
+def _log(events: Sequence[tuple[str, str]], area: Area) -> Iterator[Shape]:
+    """As many of the latest events as fit, the older ones fainter."""
+    lines: list[tuple[int, str, str]] = []
+    for age, (name, deed) in enumerate(reversed(events)):
+        parts = textwrap.wrap(f"{shortened(name, 13, 80)} {deed}", _LETTERS, break_on_hyphens=False)
+        if (len(lines) + len(parts)) * _LINE > area.height - 24:
+            break
+        colour = blend(FADED, PANEL, 0.012 * age) if age else IVORY
+        lines[:0] = [(12 * bool(place), part, colour) for place, part in enumerate(parts)]
+    for place, (indent, part, colour) in enumerate(lines):
+        yield Label(area.at(indent, 22 + place * _LINE), shortened(part, 13, area.width - indent), 13, colour)
 
 
 def headline(view: View, names: Sequence[str], felt: Area, room: float) -> Label:

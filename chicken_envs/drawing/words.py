@@ -51,12 +51,16 @@ def status(view: View, names: Sequence[str]) -> str:
     elif view["phase"] == "decide":
         task = "roll or bank" if _may_bank(view) else "roll"
     else:
-        task = "roll or steal" if view["offer"] and _is_on_the_board(view) else "roll"
+        task = "roll or steal" if may_steal(view) else "roll"
     return f"{name} to {task}" + (" (last turn)" if view["last_turns"] else "")
 
 
 def _is_on_the_board(view: View) -> bool:
     return bool(view["scores"][view["to_move"]] >= view["rules"]["opening"])
+
+
+def may_steal(view: View) -> bool:
+    return bool(view["offer"]) and _is_on_the_board(view)
 
 
 def _may_bank(view: View) -> bool:
@@ -93,14 +97,15 @@ def describe(view: View, names: Sequence[str], shots: bool) -> str:
         else:
             note = f"holds {counted(view['hand_sizes'][seat], 'tile')}"
         lines.append(f"{mark} {name:<{name_width}}  {view['scores'][seat]:>{score_width}}  {note}".rstrip())
-    latest = "; ".join(f"{name} {deed}" for name, deed in events(view, names, shots)[-_LATEST:])
-    facts = [("Latest", latest), *(_dice_facts(view) if is_dice else _chickenfoot_facts(view, names))]
-    indent = 2 + max(len(label) for label, _ in facts)
+    latest = enumerate(events(view, names, shots)[-_LATEST:])
+    facts = [("" if place else "Latest", f"{name} {deed}") for place, (name, deed) in latest]
+    facts += _dice_facts(view) if is_dice else _chickenfoot_facts(view, names)
+    indent = 2 + max((len(label) for label, _ in facts), default=0)
     for label, fact in facts:
         lines += textwrap.wrap(
             fact,
             _WIDTH,
-            initial_indent=f"{label}:".ljust(indent),
+            initial_indent=(label and f"{label}:").ljust(indent),
             subsequent_indent=" " * indent,
             break_on_hyphens=False,
         )

@@ -180,7 +180,7 @@ def test_stepping_outside_a_game_asks_for_a_reset():
         ({"reward": "point"}, "Did you mean 'points'"),
         ({"on_illegal": "ignore"}, "raise, substitute"),
         ({"render_mode": "rgb"}, "ansi, rgb_array, human"),
-        ({"rewards": "win"}, "Unknown option 'rewards'"),
+        ({"rewards": "win"}, "Unknown option 'rewards'. Did you mean 'reward'"),
     ],
 )
 def test_a_bad_keyword_says_what_is_allowed(keywords, message):

@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+from itertools import pairwise
 
 import gymnasium
 import numpy as np
@@ -40,7 +41,7 @@ def test_the_learner_gets_its_own_mask_and_reward(game, seat):
     env = gymnasium.make(IDS[game], opponent=LastLegal(), seat=seat, skip_forced=False, **options).unwrapped
     own = [step[1:] for step in play_out(started(game, 8, **options)) if step[0] == f"player_{seat}"]
     (observation, info), unpaid = env.reset(seed=8), own[0][2]
-    for (shown, mask, _), (_, _, owed) in zip(own, own[1:], strict=False):
+    for (shown, mask, _), (_, _, owed) in pairwise(own):
         assert (observation.tobytes(), info["action_mask"].tobytes(), env.action_masks().tobytes()) == (
             shown,
             mask,

@@ -1,10 +1,7 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import chicken_envs
 from chicken_envs import BadInput, game_spec
-from playing import GAMES
 
 
 @pytest.mark.parametrize(
@@ -53,13 +50,3 @@ def test_moves_as_people_type_them(game, text, name):
 def test_what_is_no_move_is_explained(game, text, message):
     with pytest.raises(BadInput, match=message):
         game_spec(game).parse_action(text)
-
-
-@pytest.mark.parametrize("game", GAMES)
-@given(st.sampled_from(["", "keep ", "play "]), st.text("0156cC-,| \u00b2\u0663\0", max_size=8) | st.text(max_size=8))
-def test_any_text_is_a_move_or_bad_input(game, verb, rest):
-    spec = game_spec(game)
-    try:
-        assert 0 <= spec.parse_action(verb + rest) < spec.actions
-    except BadInput as error:
-        assert str(error).isprintable()

@@ -10,11 +10,24 @@ DICE = GAMES["dice"].OPTIONS
 
 def test_defaults():
     assert game_spec("dice").rules == {
-        **{"players": 2, "target": 10000, "opening": 1000, "bonus": 500, "steal": True, "exact": False},
-        **{"final_round": True, "dice": 5, "chicken_faces": 2, "sets": "double"},
+        "players": 2,
+        "target": 10000,
+        "opening": 1000,
+        "bonus": 500,
+        "steal": True,
+        "exact": False,
+        "final_round": True,
+        "dice": 5,
+        "chicken_faces": 2,
+        "sets": "double",
     }
     assert game_spec("chickenfoot").rules == {
-        **{"players": 2, "max_pip": 6, "hand_size": 7, "rounds": 7, "opening_arms": 4, "double_blank": 0}
+        "players": 2,
+        "max_pip": 6,
+        "hand_size": 7,
+        "rounds": 7,
+        "opening_arms": 4,
+        "double_blank": 0,
     }
 
 
@@ -85,6 +98,10 @@ def test_a_rules_file_is_read_however_it_was_saved(tmp_path, encoding):
     ("content", "message"),
     [
         ("players = ", "not valid TOML"),
+        ("players = 3\nsteal = False\n", "line 2.*'steal = False'.*switch = true"),
+        pytest.param("a" + ".a" * 400_000 + " = 1", "dotted parts", id="deep key"),
+        pytest.param("a = " + "[" * 100_000, "not valid TOML", id="deep value"),
+        pytest.param("target = " + "9" * 100_000, "not valid TOML", id="long number"),
         ("plyers = 3", "house.toml: Unknown option 'plyers'. Did you mean 'players'"),
         ("players = 3\nPLAYERS = 4", "one key twice"),
         pytest.param("#" * (2**20 + 1), "larger than the limit", id="huge"),
@@ -99,7 +116,8 @@ def test_a_bad_rules_file_is_named(tmp_path, content, message):
 
 
 @pytest.mark.parametrize(
-    ("pair", "message"), [("players", "key=value"), ("players=two", "2 to 8"), ("steal=2", "true")]
+    ("pair", "message"),
+    [("players", "key=value"), ("players=two", "2 to 8"), ("steal=2", "true"), ("bonus=5,0", "whole number")],
 )
 def test_a_bad_pair_is_explained(pair, message):
     with pytest.raises(BadInput, match=message):
