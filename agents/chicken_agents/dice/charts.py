@@ -1,38 +1,36 @@
 """Perfect play as a player can read it: when to bank and when to steal, by the dice left and the scores."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from rich import box
-from rich.table import Table
 
 from chicken_agents.dice.table import Solution
-from chicken_agents.reports.plots import INK, new_figure
 from chicken_envs import Spec
 from chicken_envs.compiled import Array
 from chicken_envs.games import kernels
 from chicken_envs.games.dice.state import BANK, DECIDING, POINT, ROLL, STEAL
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-TITLES = {"bank": "Bank once the turn is worth this much", "steal": "Steal an offer of this much or more"}
-LEGEND = "A dash means never. * means not at every larger amount: ask evaluate.py advise."
-TERMINAL_LEVELS, PICTURE_LEVELS = (0, 0.2, 0.5, 0.8), (0, 0.2, 0.4, 0.6, 0.8, 0.9)  # scores, as parts of the target
+LEVELS = (0, 0.2, 0.5, 0.8)  # scores, as parts of the target
 _TIE = 1e-6
 
+Span = tuple[int, int | None]  # the least and most points; None for no end
 
-class Threshold(NamedTuple):
+
+class Cell(NamedTuple):
+    """The amounts at which a move is right, for one pair of scores and the dice that would be thrown."""
+
     own: int
     rival: int
     dice: int
     chicken: bool
-    points: int | None  # the least at which the move is right; None for never
-    steady: bool  # it stays right at every larger amount short of the target
+    spans: list[Span]
+    has_gaps: bool  # the move is wrong at some larger amount that is still short of the target
+    stops_short: bool  # banking is right at some amount, but not once that would reach the target
 
-    def __str__(self) -> str:
-        return "-" if self.points is None else f"{self.points}{'' if self.steady else '*'}"
+    @property
+    def least(self) -> int | None:
+        return self.spans[0][0] if self.spans else None
 
 
 def hands_of(spec: Spec) -> list[tuple[int, bool]]:
@@ -44,7 +42,7 @@ def moves_of(spec: Spec) -> list[str]:
     return ["bank", "steal"] if spec.rules["steal"] and spec.rules["opening"] < spec.rules["target"] else ["bank"]
 
 
-def levels_of(spec: Spec, parts: Sequence[float], move: str) -> list[int]:
+def levels_of(spec: Spec, move: str, parts: Sequence[float] = LEVELS) -> list[int]:
     """Round scores that can occur when `move` is a choice. Only a seat on the board steals, or is stolen from."""
     target, opening = spec.rules["target"], spec.rules["opening"]
     step = 10 * POINT if target >= 5000 else POINT
@@ -66,7 +64,15 @@ def _values(solution: Solution, scores: tuple[int, int], count: int, **fields: A
     return solution.values(observations, masks)
 
 
-def threshold(solution: Solution, move: str, own: int, rival: int, dice: int, chicken: bool) -> Threshold:
+def _spans(amounts: Array, gains: Array) -> list[Span]:
+    """Where `gains` is positive. A tie, or an amount at which there is no choice, neither starts nor ends a span."""
+    decided = np.abs(gains) > _TIE
+    changes = amounts[decided][np.diff(gains[decided] > 0, prepend=False)].tolist()
+    ends = [amount - POINT for amount in changes[1::2]]
+    return list(zip(changes[::2], [*ends, None], strict=False))
+
+
+def cell(solution: Solution, move: str, own: int, rival: int, dice: int, chicken: bool) -> Cell:
     """When to `"bank"` rather than throw these dice, or to `"steal"` them rather than start afresh."""
     room, hand = solution.spec.rules["target"] - own, {"dice_left": dice, "chicken_left": chicken}
     if move == "bank":
@@ -75,58 +81,15 @@ def threshold(solution: Solution, move: str, own: int, rival: int, dice: int, ch
     else:
         amounts = np.arange(POINT, rival + 1, POINT)  # the rival's score includes the offer
         values = _values(solution, (own, rival), len(amounts), offer=amounts, **hand)
-    gain = values[:, BANK if move == "bank" else STEAL] - values[:, ROLL]
-    if not (gain > _TIE).any():
-        return Threshold(own, rival, dice, chicken, None, True)
-    least = int(amounts[np.argmax(gain > _TIE)])
-    return Threshold(own, rival, dice, chicken, least, not (gain[(amounts > least) & (amounts < room)] < -_TIE).any())
+    spans = _spans(amounts, values[:, BANK if move == "bank" else STEAL] - values[:, ROLL])
+    ends = [end for _, end in spans if end is not None]
+    stops_short = move == "bank" and any(end >= room - POINT for end in ends)
+    has_gaps = any(end < room - POINT or move == "steal" for end in ends)
+    return Cell(own, rival, dice, chicken, spans, has_gaps, stops_short)
 
 
-def chart(solution: Solution, move: str, scores: Sequence[Sequence[int]] | None = None) -> list[list[Threshold]]:
+def chart(solution: Solution, move: str, scores: Sequence[Sequence[int]] | None = None) -> list[list[Cell]]:
     """A row for each pair of scores, by default a spread of them, and a column for each of `hands_of`."""
-    levels = levels_of(solution.spec, TERMINAL_LEVELS, move)
+    levels = levels_of(solution.spec, move)
     pairs = scores or [(own, rival) for own in levels for rival in levels]
-    return [[threshold(solution, move, own, rival, *hand) for hand in hands_of(solution.spec)] for own, rival in pairs]
-
-
-def chart_table(rows: list[list[Threshold]]) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=0)
-    for title in ("you", "rival", *(f"{cell.dice}{'+C' * cell.chicken} " for cell in rows[0])):
-        table.add_column(title, justify="right", no_wrap=True)
-    table.columns[0].style = table.columns[1].style = "cyan"
-    for row, following in zip(rows, [*rows[1:], rows[-1]], strict=True):
-        cells = (str(cell) + " " * cell.steady for cell in row)
-        table.add_row(str(row[0].own), f"{row[0].rival} ", *cells, end_section=following[0].own != row[0].own)
-    return table
-
-
-def chart_picture(solution: Solution, title: str) -> "Figure":
-    """A panel for each move and hand, with the scores along its sides."""
-    spec = solution.spec
-    dice, panels = spec.rules["dice"], [(move, hand) for move in moves_of(spec) for hand in hands_of(spec)]
-    rows = len(panels) // dice
-    figure, grid = new_figure(rows, dice, (max(3.0 * dice, 9), 2.6 * rows + 0.9), squeeze=False)
-    for axes, (move, (count, chicken)) in zip(grid.flat, panels, strict=True):
-        levels = levels_of(spec, PICTURE_LEVELS, move)
-        cells = [[threshold(solution, move, own, rival, count, chicken) for rival in levels] for own in levels]
-        _draw_panel(axes, cells, levels, "Blues" if move == "bank" else "Oranges", spec.rules["target"])
-        hand = f"{count} {'die' if count == 1 else 'dice'}{' + chicken die' * chicken}"
-        axes.set_title(f"{move.capitalize()}: {hand}", fontsize=10, loc="left", fontweight="bold")
-        axes.set_xlabel("rival's score", fontsize=8)
-        axes.set_ylabel("your score" if count == 1 else "", fontsize=8)
-    figure.suptitle(
-        f"Perfect play at {title}\nThe least points to bank, or to steal, by the dice left. {LEGEND}", wrap=True
-    )
-    return figure
-
-
-def _draw_panel(axes: Any, cells: list[list[Threshold]], levels: list[int], colours: str, target: int) -> None:
-    darkest = np.log(2 * target / POINT)
-    shades = np.log([[(cell.points or 2 * target) / POINT for cell in row] for row in cells]) / darkest
-    axes.imshow(shades, cmap=colours, vmin=0, vmax=1, origin="lower", aspect="auto")
-    for (row, column), shade in np.ndenumerate(shades):
-        ink = "white" if shade > 0.6 else INK
-        axes.text(column, row, str(cells[row][column]), ha="center", va="center", fontsize=8, color=ink)
-    axes.grid(False)
-    axes.set_xticks(range(len(levels)), map(str, levels), fontsize=7.5)
-    axes.set_yticks(range(len(levels)), map(str, levels), fontsize=7.5)
+    return [[cell(solution, move, own, rival, *hand) for hand in hands_of(solution.spec)] for own, rival in pairs]

@@ -7,12 +7,15 @@ import hashlib
 import json
 import mmap
 import os
+import sys
 import warnings
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
 from chicken_agents.dice.solver import check_solvable, solve
@@ -24,6 +27,7 @@ from chicken_envs.games.dice.state import POINT
 
 FORMAT, VERSION = "chicken-dice-table", 1
 HEADER = 4096
+PATIENCE = 2.0  # seconds of waiting for the lock, before saying so
 
 _open: dict[Path, tuple[object, Solution]] = {}  # with the file's size and time when it was checked
 
@@ -56,7 +60,7 @@ def solution(spec: Spec, show_progress: bool = False) -> Solution:
     solved = None
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(path.with_suffix(".lock")):
+        with _locked(path, show_progress):
             if found := _read(spec, path):
                 return found
             if path.exists():
@@ -66,15 +70,30 @@ def solution(spec: Spec, show_progress: bool = False) -> Solution:
             solved = _solve(spec, show_progress)
             _write(solved, path)
     except OSError as error:
-        reason = f"{error.strerror}. Set CHICKEN_CACHE to a folder that can hold it"
+        reason = f"{error.strerror or error}. Set CHICKEN_CACHE to a folder that can hold it"
         warnings.warn(f"The table cannot be saved in {path.parent}: {reason}.", stacklevel=2)
         _open[path] = None, solved or _solve(spec, show_progress)
         return _open[path][1]
     return _read(spec, path) or solved
 
 
+@contextmanager
+def _locked(path: Path, show_progress: bool) -> Iterator[None]:
+    lock = FileLock(path.with_suffix(".lock"))
+    try:
+        lock.acquire(timeout=PATIENCE)
+    except Timeout:
+        if show_progress:
+            print("Waiting for another process, which is solving the same game.", file=sys.stderr)
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
 def _solve(spec: Spec, show_progress: bool) -> Solution:
-    with progress_bar("Solving", 1, show_progress) as update:
+    with progress_bar("Solving Chicken Dice, once for these rules", 1, show_progress) as update:
         return solve(spec, progress=update)
 
 

@@ -4,14 +4,14 @@ import argparse
 import re
 
 from chicken_agents.cli.common import whole
-from chicken_agents.grading.judges import MOST_EFFORT
+from chicken_agents.grading.judges import LEAST_EFFORT, MOST_EFFORT
 from chicken_envs.errors import quoted
 from chicken_envs.threads import MOST_THREADS
 
 
 def add_judge(parser: argparse.ArgumentParser) -> None:
     effort = "futures sampled for each estimate; 4 times as many halve the noise"
-    parser.add_argument("--effort", type=whole(2, MOST_EFFORT), metavar="N", help=effort)
+    parser.add_argument("--effort", type=whole(LEAST_EFFORT, MOST_EFFORT), metavar="N", help=effort)
     parser.add_argument("--threads", type=whole(1, MOST_THREADS), metavar="N", help="default: all cores")
 
 
