@@ -7,6 +7,9 @@ from typing import Any
 _HOMES = {
     "FastMaskablePolicy": "chicken_agents.sb3.policy",
     "action_values": "chicken_agents.grading.judges",
+    "grade_agent": "chicken_agents.grading.grades",
+    "grade_records": "chicken_agents.grading.grades",
+    "review_game": "chicken_agents.people.coach.review",
     "judge": "chicken_agents.grading.judges",
     "sb3_vec_env": "chicken_agents.sb3.vec_env",
 }

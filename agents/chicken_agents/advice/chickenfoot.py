@@ -5,11 +5,13 @@ refused at the first move that no reading survives.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
+from chicken_agents.advice.rewind import rewind
 from chicken_agents.advice.rounds import Round
-from chicken_agents.advice.story import ANY_RIVAL, Ends, Step, parse_hand, read_story
+from chicken_agents.advice.story import ANY_RIVAL, Ends, Step, impossible, parse_hand, read_story
 from chicken_envs import BadInput, Spec, Table
 from chicken_envs.options import whole_number
 
@@ -21,18 +23,42 @@ class Reading(NamedTuple):
     round: Round
     used: int  # steps
     drew_in_vain: int | None = None  # the seat that has just done so; people often add "pass" to that
+    run_on: bool = False  # it takes one turn to run on past a comma, as in "draw, 5-2"
 
 
 def chickenfoot_position(
     spec: Spec, hand: str, moves: str = "", *, double: int | None = None, scores: Sequence[int] | None = None
 ) -> Table:
-    """A table at which seat 0, which was dealt `hand`, is to move. What it cannot see is made up.
+    """A table at which seat 0 is to move. What it cannot see is made up.
 
-    `scores` are the totals before this round, in playing order from seat 0.
+    `hand` is its tiles, as they are now or as they were dealt. `scores` are the totals before this round, in playing
+    order from seat 0.
     """
     tiles = _checked_hand(spec, hand)
     steps, unreadable = read_story(moves, spec.rules["max_pip"])
     double, scores = _checked_double(spec, double, steps), _checked_scores(spec, scores)
+    follow = partial(_position, spec, double=double, scores=scores, unreadable=unreadable)
+    is_whole = len(tiles) == spec.rules["hand_size"]
+    played = [step.ends for step, before in zip(steps, [None, *steps], strict=False) if not _is_drawn(step, before)]
+    if is_whole and any(ends and (max(ends), min(ends)) in tiles for ends in played):
+        return follow(tiles, steps)
+    try:
+        return follow(*rewind(spec, tiles, steps, double, unreadable))
+    except BadInput:
+        if is_whole:
+            with suppress(BadInput):
+                return follow(tiles, steps)
+        raise
+
+
+def _is_drawn(step: Step, before: Step | None) -> bool:
+    return bool(before and before.kind == "draw" and step.joined is not False)
+
+
+def _position(
+    spec: Spec, tiles: list[Ends], steps: list[Step], double: int, scores: list[int], unreadable: BadInput | None
+) -> Table:
+    """The table after `steps`, for a seat that was dealt `tiles`."""
     firsts = _first_movers(spec, (double, double) in tiles, steps)
     readings = _follow([Reading(Round(spec, tiles, double, scores, first), 0) for first in firsts], steps)
     if unreadable:
@@ -42,7 +68,8 @@ def chickenfoot_position(
             readings[0].round.check_stuck("draw")
         except BadInput as error:
             raise BadInput(f"It is not your turn yet: {error} Give the moves so far as --moves.") from None
-    yours = {_key(round): round for round, *_ in readings if not round.over and round.mover == 0}
+    ready = [each for each in readings if not each.round.over and each.round.mover == 0]
+    yours = {_key(each.round): each.round for each in [each for each in ready if not each.run_on] or ready}
     if len(yours) > 1:
         raise BadInput(f"These moves can be read in more than one way. {_NAME_THE_MOVERS}")
     if not yours:
@@ -58,11 +85,8 @@ def _checked_hand(spec: Spec, text: str) -> list[Ends]:
     for place, (high, low) in enumerate(tiles):
         if (high, low) in tiles[:place]:
             raise BadInput(f"The hand has the {high}-{low} twice.")
-    if len(tiles) != spec.rules["hand_size"]:
-        raise BadInput(
-            f"--hand needs the {spec.rules['hand_size']} tiles that you were dealt, played or not, and has "
-            f"{len(tiles)}. Tiles that you drew go in --moves, like 'draw 5-2'."
-        )
+    if not tiles:
+        raise BadInput("The hand has no tiles.")
     return tiles
 
 
@@ -95,7 +119,7 @@ def _follow(waiting: list[Reading], steps: list[Step]) -> list[Reading]:
     """The readings that survive every step, the likeliest first."""
     furthest = -1, BadInput()
     for used, step in enumerate(steps):
-        now = {(_key(each.round), each.drew_in_vain): each for each in reversed(waiting) if each.used == used}
+        now = {(_key(each.round), *each[1:]): each for each in reversed(waiting) if each.used == used}
         waiting = [each for each in waiting if each.used > used]
         if len(now) > MOST_READINGS:
             raise BadInput(f"By move {step.number} these moves can be read in too many ways. {_NAME_THE_MOVERS}")
@@ -107,8 +131,7 @@ def _follow(waiting: list[Reading], steps: list[Step]) -> list[Reading]:
                     if used > furthest[0]:
                         furthest = used, error
         if not waiting:
-            told = " ".join(other.text for other in steps if other.number == steps[furthest[0]].number)
-            raise BadInput(f"Move {steps[furthest[0]].number} ({told}) is impossible: {furthest[1]}")
+            raise impossible(steps, steps[furthest[0]], furthest[1])
     return waiting
 
 
@@ -120,7 +143,7 @@ def _ways(reading: Reading, steps: list[Step]) -> Iterator["partial[Reading]"]:
     """The ways to take the next step, each as a call that makes it or refuses."""
     step, after = steps[reading.used], next(iter(steps[reading.used + 1 :]), None)
     if step.kind == "pass" and reading.drew_in_vain is not None and _may_be(step, reading.drew_in_vain):
-        yield partial(Reading, reading.round, reading.used + 1)
+        yield partial(reading._replace, used=reading.used + 1, drew_in_vain=None)
     if step.kind == "pass" and step.joined and reading.drew_in_vain is not None:
         return
     tile = after if step.kind == "draw" and after and after.ends else None
@@ -141,6 +164,7 @@ def _take(reading: Reading, steps: list[Step], drawn: Step | None) -> Reading:
     """Makes the next step. `drawn` is the following one, where that is read as the tile that a draw brought."""
     round, step, used = reading.round.copy(), steps[reading.used], reading.used + 1 + bool(drawn)
     round.number, seat = step.number, round.mover
+    run_on = reading.run_on or bool(drawn and drawn.joined is False)
     if round.over:
         raise BadInput("the round had already ended. Give only the moves of the round in play.")
     if not _may_be(step, seat):
@@ -154,12 +178,12 @@ def _take(reading: Reading, steps: list[Step], drawn: Step | None) -> Reading:
             round.check_stuck("draw")
             raise BadInput("it is your turn, so name the tile that you drew, like 'draw 5-2'.")
         round.draw(None)
-        return Reading(round, used, seat)
+        return Reading(round, used, seat, run_on)
     else:
         round.draw(drawn.ends)
         if round.over or round.mover != seat:
-            return Reading(round, used, seat)
+            return Reading(round, used, seat, run_on)
         told_again = used == len(steps) or sorted(steps[used].ends or ()) == sorted(drawn.ends)
         if not told_again or (seat and used == len(steps)):
             round.play(drawn.ends)
-    return Reading(round, used)
+    return Reading(round, used, None, run_on)

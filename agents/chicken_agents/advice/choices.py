@@ -37,6 +37,8 @@ def choices(judge: Judge, table: Table) -> list[dict[str, Any]]:
     """
     if table.over:
         raise BadInput("The game is over, so there is no move to choose.")
+    if not table.legal_actions():  # a throw that was typed in, and is a bust
+        return []
     (values,), (errors,) = _values(judge, [table])
     actions = sorted(table.legal_actions(), key=lambda action: -values[action])
     follow_ups = _follow_ups(judge, table, actions)

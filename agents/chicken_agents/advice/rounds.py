@@ -9,12 +9,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from chicken_agents.advice.face_up import FaceUp
 from chicken_agents.advice.story import Ends
-from chicken_envs import BadInput, Spec, Table
+from chicken_envs import BadInput, Spec
 from chicken_envs.compiled import Array, jit
-from chicken_envs.games import View, kernels
+from chicken_envs.games import kernels
 from chicken_envs.games.chickenfoot.notation import TILE_NAMES, tile_number
-from chicken_envs.games.chickenfoot.rules import empty_hand, fits, give, weight
+from chicken_envs.games.chickenfoot.rules import empty_hand, give
 from chicken_envs.games.chickenfoot.state import DRAW, PASS, TABLE, TILES, UNSEEN
 
 
@@ -29,29 +30,17 @@ def _pick_up(games: Array, rulebook: Array) -> None:
             give(game, rules, game.place[tile], tile)
 
 
-@jit
-def _describe_tiles(games: Array, rulebook: Array, fitting: Array, weights: Array) -> None:
-    for tile in range(len(fitting)):
-        fitting[tile], weights[tile] = fits(games[0], rulebook[0], tile), weight(rulebook[0], tile)
-
-
 def who(seat: int, players: int) -> str:
     return "you" if seat == 0 else "your rival" if players == 2 else f"rival {seat}"
 
 
-class Round:
-    """Each move raises BadInput, saying why, if it cannot have happened."""
+class Round(FaceUp):
+    """Seat 0 was dealt `hand`. Each move raises BadInput, saying why, if it cannot have happened."""
 
     def __init__(self, spec: Spec, hand: Sequence[Ends], double: int, scores: Sequence[int], first: int) -> None:
-        self.spec, self.double, self.first = spec, tile_number(double, double), first
-        self.dealt = [tile_number(*ends) for ends in hand]
-        self.table = Table(spec, seed=0)
-        state = self.table.state
-        rest = [tile for tile in range(len(self._places)) if tile not in self.dealt]
-        state["outcome"][: len(self._places)] = self.dealt + rest
-        state["rounds_done"], state["scores"][: spec.players] = spec.rules["max_pip"] - double, scores
-        kernels.settle_only(self.table.games, spec.rulebook)
-        state["to_move"] = first
+        super().__init__(spec, hand, double)
+        self.first = self.table.state["to_move"] = first
+        self.table.state["scores"][: spec.players] = scores
         self.over = False
         self.number = 0  # of the move being told
         self._lacked: dict[tuple[int, int], str] = {}  # by seat and number: when the seat last showed that it had none
@@ -72,57 +61,28 @@ class Round:
         return who(self.mover, self.spec.players)
 
     @property
-    def view(self) -> View:
-        return self.table.view(0)
-
-    @property
-    def _places(self) -> Array:
-        return self.table.state["place"][: TILES.index((self.spec.rules["max_pip"],) * 2) + 1]
-
-    @property
-    def _live(self) -> list[int]:
-        view = self.view
-        return [view["owed"]["pip"]] if view["owed"] else sorted(set(view["open_ends"]))
-
-    @property
     def _untouched(self) -> bool:
         return not self.table.moves_made
 
-    def _tiles(self) -> tuple[Array, Array]:
-        """For each tile: whether it could be played now, and its weight."""
-        described = np.zeros(len(self._places), bool), np.zeros(len(self._places), np.int64)
-        _describe_tiles(self.table.games, self.spec.rulebook, *described)
-        return described
-
-    def holds(self, ends: Ends) -> bool:
-        return bool(self._places[tile_number(*ends)] == 0)
-
     def play(self, ends: Ends) -> None:
-        """Lays a tile with its first number touching, or turned round if only that fits."""
         tile, seat = tile_number(*ends), self.mover
         if seat:
             self._hand_to_rival(tile)
-        elif self._places[tile] != 0:
+        elif self.places[tile] != 0:
             self._check_unseen(tile)
             raise BadInput(f"it is your turn, and the {TILE_NAMES[tile]} is not in your hand.")
-        legal = self.table.legal_actions()
-        for touching, left_open in (ends, ends[::-1]):
-            if (action := self.spec.parse_action(f"play {touching}-{left_open}")) in legal:
-                return self._make(
-                    action, "no deal of the unseen tiles agrees with this and the draws and passes so far."
-                )
-        raise BadInput(f"the {TILE_NAMES[tile]} does not fit: {self._wanted()}.")
+        self._make(self.action_for(ends), "no deal of the unseen tiles agrees with this and the earlier draws.")
 
     def draw(self, ends: Ends | None) -> None:
         """Draws a tile that is known, or else one that does not fit."""
         self.check_stuck("draw")
-        state, places, (fitting, _) = self.table.state, self._places, self._tiles()
+        state, places, (fitting, _) = self.table.state, self.places, self.tiles()
         if not state["boneyard"]:
             raise BadInput(f"the boneyard is empty, so {self.name} cannot draw.")
         if ends:
             self._check_unseen(tile := tile_number(*ends))
-            if self.mover and not fitting[tile]:
-                raise BadInput(f"the {TILE_NAMES[tile]} does not fit: {self._wanted()}.")
+            if self.mover:
+                self.check_fits(tile)
         elif len(spare := np.flatnonzero((places != 0) & (places != TABLE) & ~fitting)):
             tile = spare[0]
         else:
@@ -131,7 +91,7 @@ class Round:
         state["outcome"][len(places) - state["boneyard"]] = tile
         self._heavy_allowed[self.mover] += 1
         if self.mover:
-            reason = f"{self._wanted()}, and the unseen tiles that fit cannot all be outside {self.name}'s hand."
+            reason = f"{self.wanted()}, and the unseen tiles that fit cannot all be outside {self.name}'s hand."
         else:
             reason = f"after your rivals' draws and passes, the {TILE_NAMES[tile]} cannot be in the boneyard."
         if state["hunting"] and state["boneyard"] == 1 and tile != self.double:
@@ -144,55 +104,46 @@ class Round:
         if boneyard := self.table.state["boneyard"]:
             raise BadInput(f"{self.name} must draw, not pass, as the boneyard still has {boneyard}.")
         self._note_lack("passed")
-        self._make(PASS, f"{self._wanted()}, and {self.name} must be holding a tile that fits.")
+        self._make(PASS, f"{self.wanted()}, and {self.name} must be holding a tile that fits.")
 
     def _check_first_draw(self) -> None:
         """With the double in the boneyard, the heaviest tile draws first."""
-        weights = self._tiles()[1]
-        heaviest = max(self.dealt, key=lambda tile: weights[tile])
+        weights = self.tiles()[1]
+        heaviest = max(self.hand, key=lambda tile: weights[tile])
         heavier = [tile for tile in np.flatnonzero(weights > weights[heaviest]) if tile != self.double]
         if self.first and not heavier:
             raise BadInput(f"your {TILE_NAMES[heaviest]} is the heaviest tile, so you draw first. Name what you drew.")
         if not self.first and len(heavier) >= self.table.state["boneyard"]:
             raise BadInput(f"a rival must hold a tile heavier than your {TILE_NAMES[heaviest]}, and so draws first.")
 
-    def _wanted(self) -> str:
-        view = self.view
-        if owed := view["owed"]:
-            return f"the {owed['pip']}-{owed['pip']} is still owed {owed['tiles']}"
-        if not view["table"]:
-            return f"this round opens with the {TILE_NAMES[self.double]} (name another with --double)"
-        return f"the open ends are {' '.join(map(str, view['open_ends']))}"
-
     def _check_unseen(self, tile: int) -> None:
-        if self._places[tile] == TABLE:
-            raise BadInput(f"the {TILE_NAMES[tile]} is already on the table.")
-        if self._places[tile] == 0:
+        self.check_not_laid(tile)
+        if self.places[tile] == 0:
             turn = f"it is {self.name}'s turn, and " if self.mover else ""
             raise BadInput(f"{turn}the {TILE_NAMES[tile]} is in your hand.")
 
     def check_stuck(self, verb: str) -> None:
-        playable = np.flatnonzero(self._tiles()[0] & (self._places == 0))
+        playable = np.flatnonzero(self.tiles()[0] & (self.places == 0))
         if not self.mover and len(playable):
             raise BadInput(f"you cannot {verb}, since your {TILE_NAMES[playable[-1]]} fits and must be played.")
         if self._untouched and verb == "draw":
             self._check_first_draw()
 
     def _note_lack(self, verb: str) -> None:
-        self._lacked |= {(self.mover, number): f"{verb} at move {self.number}" for number in self._live}
+        self._lacked |= {(self.mover, number): f"{verb} at move {self.number}" for number in self.live}
 
     def _hand_to_rival(self, tile: int) -> None:
         self._check_unseen(tile)
         state, seat, name = self.table.state, self.mover, TILE_NAMES[tile]
-        fitting, weights = self._tiles()
+        fitting, weights = self.tiles()
         for number in TILES[tile] if fitting[tile] else ():
             if not state["could_hold"][seat, number]:
                 when = self._lacked.get((seat, number), "drew earlier")
                 raise BadInput(f"{self.name} {when} for want of a {number}, and so cannot hold the {name}.")
         if state["hunting"] and tile == self.double and not (self._untouched or state["drew_fit"]):
             raise BadInput(f"nobody was dealt the {name}, so {self.name} must draw it first.")
-        you_drew_first = not self.first and self.double not in self.dealt
-        if you_drew_first and (tile == self.double or weights[tile] > weights[self.dealt].max()):
+        you_drew_first = not self.first and self.double not in self.hand
+        if you_drew_first and (tile == self.double or weights[tile] > weights[self.hand].max()):
             self._heavy_allowed[seat] -= 1
             if self._heavy_allowed[seat] < 0:
                 raise BadInput(f"{self.name} cannot hold the {name}: with that tile, they would have drawn first.")
@@ -200,7 +151,7 @@ class Round:
 
     def _move_tile(self, tile: int, place: int) -> None:
         """Swaps an unseen tile with a stand-in."""
-        places = self._places
+        places = self.places
         if places[tile] != place:
             places[np.flatnonzero(places == place)[0]], places[tile] = places[tile], place
             _pick_up(self.table.games, self.spec.rulebook)
@@ -218,7 +169,7 @@ class Round:
         """Whether the stand-ins obey `could_hold`. A fork finds such a deal whenever there is one."""
         state = self.table.state
         for seat in range(1, self.spec.players):
-            ends = np.array(TILES)[np.flatnonzero(self._places == seat)]
+            ends = np.array(TILES)[np.flatnonzero(self.places == seat)]
             room = np.sort(state["could_hold"][seat][ends].min(axis=1))
             if (room <= np.arange(len(room))).any():
                 return False

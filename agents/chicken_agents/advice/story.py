@@ -18,6 +18,7 @@ _WORDS = re.compile(
 _KINDS = dict.fromkeys(("draw", "draws", "drew", "d"), "draw") | dict.fromkeys(("pass", "passes", "passed"), "pass")
 _SEATS = {"me": 0, "i": 0} | dict.fromkeys(("rival", "them", "they", "he", "she", "opponent"), -1)
 _FILLERS = ("play", "plays", "played", "and", "then", "the", "a")
+_WHAT_A_MOVE_IS = " A move is a tile, draw or pass."
 ANY_RIVAL = -1
 
 
@@ -30,21 +31,18 @@ class Step(NamedTuple):
     text: str
 
 
+def impossible(steps: list[Step], step: Step, reason: BadInput) -> BadInput:
+    told = " ".join(other.text for other in steps if other.number == step.number and other.text)
+    return BadInput(f"Move {step.number} ({told}) is impossible: {reason}")
+
+
 def parse_hand(text: str, max_pip: int) -> list[Ends]:
-    try:
-        steps = parse_story(text, max_pip)
-    except BadInput as error:
-        raise BadInput(f"In the hand: {str(error).partition(': ')[2] or error}") from None
+    steps, unreadable = read_story(text, max_pip)
+    if unreadable:
+        raise BadInput(f"In the hand: {str(unreadable).partition('): ')[2].removesuffix(_WHAT_A_MOVE_IS)}")
     if not all(step.ends for step in steps):
         raise BadInput(f"A hand is tiles alone, like 6-6 6-3 5-0, not {quoted(text)}.")
     return [step.ends for step in steps if step.ends]
-
-
-def parse_story(text: str, max_pip: int) -> list[Step]:
-    steps, unreadable = read_story(text, max_pip)
-    if unreadable:
-        raise unreadable
-    return steps
 
 
 def read_story(text: str, max_pip: int) -> tuple[list[Step], BadInput | None]:
@@ -67,7 +65,7 @@ def read_story(text: str, max_pip: int) -> tuple[list[Step], BadInput | None]:
             try:
                 ends = None if word in _KINDS else parse_ends(word, max_pip)
             except BadInput as error:
-                hint = " A move is a tile, draw or pass." if match["word"] else ""
+                hint = _WHAT_A_MOVE_IS if match["word"] else ""
                 return steps, BadInput(f"Move {number} ({quoted(word)}): {error}{hint}")
             together = joined if has_commas or seat is not None else None
             steps.append(Step(_KINDS.get(word, "play"), ends, seat, together, number, word))

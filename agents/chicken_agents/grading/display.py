@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from chicken_agents.grading.losses import CLEAR
 from chicken_agents.matches.provenance import changed_rules
 from chicken_envs import Spec
 
@@ -16,11 +17,6 @@ GRADE_STYLES = {"blunder": "bold red", "mistake": "red", "inaccuracy": "yellow"}
 def new_console() -> Console:
     """One that reads no markup in what it prints."""
     return Console(markup=False, highlight=False, emoji=False)
-
-
-def printable(text: str) -> str:
-    """Text from a file, with nothing in it that a terminal would obey."""
-    return "".join(letter if letter.isprintable() else "?" for letter in text)
 
 
 def columns(header: Sequence[str], rows: Iterable[Sequence[str | Text]], left: Sequence[int] = (0,)) -> Table:
@@ -39,7 +35,12 @@ def cost(loss: float, error: float) -> str:
 
 
 def how_judged(exact: bool, name: str) -> str:
-    return f"Values are exact, from {name}." if exact else f"Values are estimates, from {name}. ± is a 95% interval."
+    if exact:
+        return f"Values are exact, from {name}."
+    return (
+        f"Values are estimates, from {name}. ± is a 95% interval, "
+        f"and a move counts as worse only beyond {CLEAR:g} standard errors."
+    )
 
 
 def rules_text(spec: Spec) -> str:

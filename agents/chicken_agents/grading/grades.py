@@ -1,14 +1,18 @@
 """Grades an agent by playing it, or the players of recorded games."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
+from chicken_agents.dice.optimal import Optimal
+from chicken_agents.dice.solution import can_solve
 from chicken_agents.grading.decisions import decisions_of
 from chicken_agents.grading.judges import judge
 from chicken_agents.grading.tally import Choices, Figure, Grade, Tally
+from chicken_agents.matches.entrants import describe
 from chicken_agents.matches.intervals import bounded_interval, luck_free_interval
 from chicken_agents.progress import progress_bar
 from chicken_envs import Agent, BadInput, Batch, IllegalMove, Record, Spec, load_agent
@@ -17,7 +21,7 @@ from chicken_envs.compiled import Array
 from chicken_envs.envs.actions import as_actions
 from chicken_envs.options import whole_number
 
-EXACT_GAMES, ESTIMATED_GAMES, MOST_GAMES = 10_000, 20, 10_000_000
+EXACT_GAMES, ESTIMATED_GAMES, MOST_GAMES = 10_000, 20, 1_000_000
 MOST_LISTED = 1000
 WIDTH = 1024  # games at once under an exact judge; an estimating one takes a few, to keep the progress bar moving
 
@@ -43,9 +47,10 @@ def grade_agent(
     games = None if games is None else whole_number("games", games, 1, MOST_GAMES)
     costliest = whole_number("costliest", costliest, 0, MOST_LISTED)
     player = load_agent(agent, spec, seed, threads)
-    referee = judge(spec, effort=effort, threads=threads, show_progress=show_progress)
-    against = against or ("optimal" if referee.exact else "heuristic")
+    if against is None:
+        against = "optimal" if can_solve(spec) else "heuristic"
     rival = load_agent(against, spec, seed, threads)
+    referee = judge(spec, effort=effort, threads=threads, show_progress=show_progress)
     games = -(-(games or (EXACT_GAMES if referee.exact else ESTIMATED_GAMES)) // spec.players) * spec.players
     tally, width, shares = Tally(spec, referee, costliest), WIDTH if referee.exact else 2, []
     with progress_bar("Grading", games, show_progress) as update:
@@ -53,11 +58,12 @@ def grade_agent(
             shares.append(_play(tally, player, rival, seed, np.arange(first, min(first + width, games))))
             update(first + len(shares[-1]))
     won = np.concatenate(shares)
+    played_out, won = not np.isnan(won).any(), np.nan_to_num(won)
     results: dict[str, Any] = {
         "against": _name(against, rival),
         "wins": Figure(float(won.mean()), bounded_interval(won)),
     }
-    if referee.exact and results["against"] == "optimal":
+    if isinstance(rival, Optimal) and played_out:
         # Over both seats perfect play wins half, and each chance that the agent gives away goes to its rival.
         rates = 0.5 - tally.losses
         results["against_perfect_play"] = Figure(max(0.0, float(rates.mean())), luck_free_interval(rates))
@@ -70,7 +76,7 @@ def _name(given: Any, agent: Agent) -> str:
 
 
 def _play(tally: Tally, player: Agent, rival: Agent, seed: int, numbers: Array) -> Array:
-    """Plays these games of the seed. Returns the player's share of each win."""
+    """Plays these games of the seed. Returns the player's share of each win, or NaN where nobody won."""
     spec, size = tally.spec, len(numbers)
     batch = Batch(spec.game, size, seed=seed, autoreset=False, **spec.options)
     batch.restart(numbers=numbers)
@@ -79,7 +85,8 @@ def _play(tally: Tally, player: Agent, rival: Agent, seed: int, numbers: Array) 
         actions, own = np.full(size, -1), batch.to_move == seats
         for agent, rows in ((player, np.flatnonzero(own)), (rival, np.flatnonzero(playing & ~own))):
             if len(rows):
-                chosen = agent.act(batch.observations[rows], batch.masks[rows], batch.keys[rows])
+                with blamed_on(_name(agent, agent)):
+                    chosen = agent.act(batch.observations[rows], batch.masks[rows], batch.keys[rows])
                 actions[rows] = as_actions(chosen, len(rows))
         if (actions[playing] == -1).any():
             raise IllegalMove(f"An action is one whole number from 0 to {spec.actions - 1}, not -1.")
@@ -88,7 +95,17 @@ def _play(tally: Tally, player: Agent, rival: Agent, seed: int, numbers: Array) 
         choices = Choices(games[rows], batch.observations[rows], batch.masks[rows], actions[rows], view)
         batch.step(actions)  # first, as it refuses illegal moves
         tally.add(choices)
-    return batch.winners[np.arange(size), seats] / np.maximum(batch.winners.sum(axis=1), 1)
+    winners = batch.winners.sum(axis=1)
+    return batch.winners[np.arange(size), seats] / np.where(winners, winners, np.nan)
+
+
+@contextmanager
+def blamed_on(name: str) -> Iterator[None]:
+    """Turns whatever an agent raises into an error that names it."""
+    try:
+        yield
+    except Exception as error:
+        raise BadInput(f"The agent {name} failed with {describe(error)}") from error
 
 
 def _view(spec: Spec, states: Array, row: int) -> dict[str, Any]:

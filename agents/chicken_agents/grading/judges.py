@@ -16,7 +16,7 @@ from chicken_envs.compiled.jit import Array
 from chicken_envs.options import whole_number
 from chicken_envs.threads import MOST_THREADS, cores, over_rows
 
-MOST_EFFORT = 1_000_000
+LEAST_EFFORT, MOST_EFFORT = 30, 1_000_000  # fewer samples do not show their own spread
 
 
 class Judge(Protocol):
@@ -83,7 +83,7 @@ class PlayoutJudge(SamplingJudge):
 def judge(env: Any, *, effort: int | None = None, threads: int | None = None, show_progress: bool = False) -> Judge:
     """The best judge for an environment's or a spec's rules. `effort` counts the futures that an estimate samples."""
     spec = spec_of(env)
-    effort = None if effort is None else whole_number("effort", effort, 2, MOST_EFFORT)
+    effort = None if effort is None else whole_number("effort", effort, LEAST_EFFORT, MOST_EFFORT)
     threads = cores() if threads is None else whole_number("threads", threads, 1, MOST_THREADS)
     if spec.game == "chickenfoot":
         from chicken_agents.search.judge import SearchJudge

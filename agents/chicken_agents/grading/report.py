@@ -2,8 +2,9 @@
 
 from rich.console import Console
 
-from chicken_agents.grading.display import columns, cost, how_judged, printable, rules_text
+from chicken_agents.grading.display import columns, cost, how_judged, rules_text
 from chicken_agents.grading.tally import Figure, Grade
+from chicken_agents.reports.text import printable
 
 
 def _figure(figure: Figure, digits: int) -> str:

@@ -1,15 +1,14 @@
 """evaluate.py advise"""
 
 import argparse
-from typing import Any
 
 from chicken_agents.advice.chickenfoot import chickenfoot_position
-from chicken_agents.advice.choices import choices, choices_table
+from chicken_agents.advice.choices import choices_table
 from chicken_agents.advice.dice import dice_position, parse_hand, parse_offer
 from chicken_agents.cli.common import add_game, add_json, print_json, spec_from, whole
+from chicken_agents.cli.judging import add_judge, scores
 from chicken_agents.grading.display import how_judged, new_console
-from chicken_agents.grading.flags import add_judge, scores
-from chicken_agents.grading.judges import judge
+from chicken_agents.people.coach.hints import hint
 from chicken_envs import BadInput, Spec, Table
 
 _FLAGS = {"dice": ("turn", "throw", "offer", "dice_left"), "chickenfoot": ("hand", "moves", "double")}
@@ -25,8 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     dice.add_argument("--offer", metavar="POINTS,DICE[,C]", help="what you could steal; C if the chicken die comes too")
     dice.add_argument("--dice-left", metavar="DICE[,C]", help="with --turn: roll these, or bank?")
     tiles = parser.add_argument_group("chickenfoot")
-    tiles.add_argument("--hand", nargs="+", metavar="TILES", help="as you were dealt it, like 6-6 6-3 5-0 ...")
-    moves = "everyone's, this round, like '6-6, 6-3, draw, draw 5-2'; name the tiles that you drew"
+    tiles.add_argument("--hand", nargs="+", metavar="TILES", help="as it is now, or as it was dealt, like 6-3 5-0 4-4")
+    moves = "every turn of this round, like '6-6, 6-3, draw, draw 6-1, pass'; 6-3 lays the 6 against the table"
     tiles.add_argument("--moves", nargs="+", metavar="MOVES", help=moves)
     tiles.add_argument("--double", type=whole(), metavar="N", help="the round's double, if it was not the first move")
     add_judge(parser)
@@ -37,17 +36,15 @@ def run(arguments: argparse.Namespace) -> None:
     spec = spec_from(arguments, **({"players": len(arguments.scores)} if arguments.scores else {}))
     table = _position(spec, arguments)
     position = spec.position(table.view(0))
-    referee = judge(spec, effort=arguments.effort, threads=arguments.threads, show_progress=True)
-    moves = choices(referee, table) if table.legal_actions() else []
+    advice = hint(table, effort=arguments.effort, threads=arguments.threads, show_progress=True)
     if arguments.json:
-        answer: dict[str, Any] = {"exact": referee.exact, "judge": referee.name, "position": position}
-        return print_json(answer | {"bust": not moves, "moves": moves})
+        return print_json({"position": position, "bust": not advice["moves"], **advice})
     console = new_console()
     console.print(f"{position[0].upper()}{position[1:]}\n", style="bold")
-    if not moves:
+    if not advice["moves"]:
         return console.print("Nothing in that throw scores. It is a bust, and the turn passes.")
-    console.print(choices_table(moves, referee.exact))
-    console.print(f"\n{how_judged(referee.exact, referee.name)}", style="dim")
+    console.print(choices_table(advice["moves"], advice["exact"]))
+    console.print(f"\n{how_judged(advice['exact'], advice['judge'])}", style="dim")
 
 
 def _position(spec: Spec, arguments: argparse.Namespace) -> Table:
@@ -57,7 +54,9 @@ def _position(spec: Spec, arguments: argparse.Namespace) -> Table:
                 raise BadInput(f"--{flag.replace('_', '-')} is for {game}, not for {spec.game}.")
     if spec.game == "chickenfoot":
         if not arguments.hand:
-            raise BadInput('Give the tiles that you were dealt, like --hand "6-6 6-3 5-0 4-4 4-1 3-2 1-0".')
+            raise BadInput(
+                'Give your tiles and the moves so far, like --hand "6-3 6-1 5-0 4-4 4-1 3-2 1-0" --moves 6-6.'
+            )
         hand, moves = " ".join(arguments.hand), " ".join(arguments.moves or ())
         return chickenfoot_position(spec, hand, moves, double=arguments.double, scores=arguments.scores)
     if not arguments.scores:

@@ -2,10 +2,12 @@
 
 import argparse
 import os
+import sys
+from contextlib import redirect_stdout
 
 from chicken_agents.cli.common import add_json, add_rules, print_json, spec_from, whole
+from chicken_agents.cli.judging import add_judge
 from chicken_agents.grading.display import new_console
-from chicken_agents.grading.flags import add_judge
 from chicken_agents.grading.grades import (
     ESTIMATED_GAMES,
     EXACT_GAMES,
@@ -36,7 +38,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    grades = _grades(arguments)
+    with redirect_stdout(sys.stderr):  # what an agent prints is no part of the result
+        grades = _grades(arguments)
     if arguments.json:
         return print_json({"grades": [grade.to_dict() for grade in grades]})
     console = new_console()

@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from chicken_agents.cli.common import INTERRUPTED, add_game, given_options, spec_from, whole
-from chicken_agents.grading.display import new_console, printable, rules_text
+from chicken_agents.grading.display import new_console, rules_text
 from chicken_agents.people.names import HUMAN
 from chicken_agents.people.terminal.saves import pick_game, saved_games
 from chicken_agents.people.terminal.seating import seats_in, take_seats
 from chicken_agents.people.terminal.session import Session
+from chicken_agents.reports.text import printable
 from chicken_envs import BadInput, Record, RecordWriter, Table, game_spec
 from chicken_envs.errors import quoted
 

@@ -4,13 +4,14 @@ import argparse
 from pathlib import Path
 
 from chicken_agents.cli.common import add_json, print_json, whole
-from chicken_agents.grading.display import new_console, printable, rules_text
-from chicken_agents.grading.flags import add_judge
+from chicken_agents.cli.judging import add_judge
+from chicken_agents.grading.display import new_console, rules_text
 from chicken_agents.people.coach.console import print_review, replay
 from chicken_agents.people.coach.page import review_page
 from chicken_agents.people.coach.review import review_game
 from chicken_agents.people.coach.words import names_in
 from chicken_agents.people.terminal.saves import pick_game, saved_games
+from chicken_agents.reports.text import printable
 from chicken_envs import BadInput
 from chicken_envs.files import write_whole
 
@@ -43,7 +44,7 @@ def run(arguments: argparse.Namespace) -> None:
         console.print(f"Game {arguments.game or len(games)} of {len(games)} in this file; --game picks another.")
     print_review(console, review)
     if arguments.html:
-        console.print(f"\nPage: {printable(str(arguments.html))}", soft_wrap=True)
+        console.print(f"\nPage: {printable(arguments.html)}", soft_wrap=True)
     if arguments.replay:
         replay(console, review)
     elif not arguments.html:

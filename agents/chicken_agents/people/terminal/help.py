@@ -1,13 +1,9 @@
 """What `help` says."""
 
-from chicken_envs import Spec
+from rich.console import Group, RenderableType
+from rich.table import Table
 
-_COMMANDS = """\
-  a number   makes that move from the list; Enter alone makes a move that is forced
-  a move     like {examples}
-  hint       the chance to win after each move; the record counts your hints
-  board      shows the table again
-  quit       saves the game, as Ctrl-C does; --resume goes on with it"""
+from chicken_envs import Spec
 
 
 def _dice(spec: Spec) -> list[str]:
@@ -39,9 +35,24 @@ def _chickenfoot(spec: Spec) -> list[str]:
     ]
 
 
-def help_text(spec: Spec) -> str:
+def _list(rows: list[tuple[str, str]]) -> Table:
+    grid = Table.grid(padding=(0, 1))
+    grid.add_column(style="bold yellow", no_wrap=True)
+    for row in rows:
+        grid.add_row(*row)
+    return grid
+
+
+def help_page(spec: Spec) -> RenderableType:
     if spec.game == "dice":
         rules, examples = _dice(spec), "keep 1 5 C (or 15c), roll (r), bank (b), steal (s)"
     else:
         rules, examples = _chickenfoot(spec), "play 3-6 (or 3-6: the 3 touches the table), draw (d), pass (p)"
-    return "\n".join([*filter(None, rules), "", "At the prompt:", _COMMANDS.format(examples=examples)])
+    commands = [
+        ("a number", "makes that move from the list; Enter alone makes a forced move"),
+        ("a move", examples),
+        ("hint", "the chance to win after each move; the record counts your hints"),
+        ("board", "shows the table again"),
+        ("quit", "saves the game, as Ctrl-C does; --resume goes on with it"),
+    ]
+    return Group(_list([("-", rule) for rule in rules if rule]), "", _list(commands))

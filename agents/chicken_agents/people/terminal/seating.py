@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from chicken_agents.grading.display import printable
 from chicken_agents.matches.entrants import is_registered
 from chicken_agents.people.names import HUMAN, checked_name, person_in
+from chicken_agents.reports.text import printable
 from chicken_envs import Agent, BadInput, Record, Spec, load_agent
 from chicken_envs.errors import quoted
 

@@ -9,13 +9,14 @@ from rich.text import Text
 
 from chicken_agents.advice.choices import choices_table
 from chicken_agents.grading.display import how_judged
+from chicken_agents.grading.grades import blamed_on
 from chicken_agents.people.coach.hints import hint
 from chicken_agents.people.terminal.board import board, event_lines, events_so_far
-from chicken_agents.people.terminal.help import help_text
+from chicken_agents.people.terminal.help import help_page
 from chicken_agents.people.terminal.keyboard import Stopper, ask
 from chicken_agents.people.terminal.menu import Menu
 from chicken_agents.people.terminal.seating import Seat, shown_names
-from chicken_envs import BadInput, Table
+from chicken_envs import Agent, BadInput, Table
 from chicken_envs.drawing.words import status
 
 _QUIT = ("quit", "q", "exit")
@@ -49,12 +50,15 @@ class Session:
             self._tell()
             while (seat := self.table.to_move) is not None:
                 agent = self.seats[seat].agent
-                action = self._choose(seat) if agent is None else self.table.ask(agent)
+                action = self._choose(seat) if agent is None else self._ask(agent, seat)
+                hand = self.table.view(seat).get("hand", [])
                 with self.stopper.held_off():
                     self.table.play(action)
                 if self._on_screen != self.table.to_move:
                     self._hide_hand()
                 self._tell()
+                if agent is None and not self._is_shared:
+                    self._tell_drawn(seat, hand)
                 time.sleep(self.pace if agent else 0)
         finally:
             self._hide_hand()
@@ -67,6 +71,15 @@ class Session:
             self._log.append(line)
             self.console.print(line)
         self._told = events_so_far(view)
+
+    def _ask(self, agent: Agent, seat: int) -> int:
+        with blamed_on(self.names[seat]):
+            return self.table.ask(agent)
+
+    def _tell_drawn(self, seat: int, before: list[str]) -> None:
+        view = self.table.view(seat)
+        if view["history"][-1]["event"] == "draw":
+            self.console.print(f"  It is the {(set(view['hand']) - set(before)).pop()}.", style="dim")
 
     def _hide_hand(self) -> None:
         if self._on_screen is not None:
@@ -92,7 +105,7 @@ class Session:
         self.console.print(menu)
         while (typed := ask(f"{self.names[seat]}> ")) not in _QUIT:
             if typed in ("help", "h", "?", "rules"):
-                self.console.print(help_text(self.table.game_spec))
+                self.console.print(help_page(self.table.game_spec))
             elif typed == "hint":
                 self._hint(seat, menu)
             elif typed == "board":
