@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from chicken_agents.cli.common import MISTAKE, Parser, exit_status
+from chicken_envs import __version__
 from chicken_envs.options import one_of
 
 COMMANDS = {
@@ -31,6 +32,9 @@ def _run(words: list[str]) -> int | None:
         lines = (f"  {name:<12}{summary}" for name, summary in COMMANDS.items())
         print(f"usage: {program} COMMAND [--help] ...\n", *lines, sep="\n", file=sys.stdout if words else sys.stderr)
         return 0 if words else MISTAKE
+    if words[0] == "--version":
+        print(f"chicken-envs {__version__}")
+        return 0
     name = one_of("command", words[0], list(COMMANDS))
     command = importlib.import_module(f"chicken_agents.cli.commands.{name}")
     parser = Parser(prog=f"{program} {name}", description=COMMANDS[name])

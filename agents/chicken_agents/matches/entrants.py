@@ -117,7 +117,7 @@ def enter(given: Any, spec: Spec, name: str | None = None) -> Entrant:
         from chicken_agents.runs.folder import weights_of
 
         weights = weights_of(Path(path))
-        return replace(entrant, is_ours=True, here=agent, file_name=weights.name, content=weights.read_bytes())
+        return replace(entrant, is_ours=True, here=None, file_name=weights.name, content=weights.read_bytes())
     module = text.partition(":")[0]
     file = Path(getattr(sys.modules.get(module), "__file__", None) or "")
     travels = file.name == f"{module}.py"  # a package must be installed on the workers

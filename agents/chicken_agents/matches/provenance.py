@@ -5,6 +5,7 @@ import platform
 import shlex
 import subprocess
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numba
 import numpy as np
@@ -23,7 +24,8 @@ def versions() -> dict[str, str]:
     }
 
 
-def changed_rules(spec: Spec) -> list[str]:
+@lru_cache(maxsize=8)
+def changed_rules(spec: Spec) -> tuple[str, ...]:
     """As `key=value`, the fewest options that give these rules."""
     given = dict(spec.options)
     for name in reversed(spec.options):
@@ -32,7 +34,7 @@ def changed_rules(spec: Spec) -> list[str]:
                 del given[name]
         except BadInput:
             continue
-    return [f"{name}={str(value).lower()}" for name, value in given.items()]
+    return tuple(f"{name}={str(value).lower()}" for name, value in given.items())
 
 
 def command(name: str, spec: Spec, agents: Sequence[str], *flags: object) -> str:

@@ -1,7 +1,7 @@
 """Records of a match's games, rebuilt from the choices that were made in them."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -52,6 +52,17 @@ def replay(games: Array, rulebook: Array, roots: Array, number: int, choices: Ar
             row[OUTCOME + place] = game.outcome[place]
 
 
+@lru_cache(maxsize=2)
+def _move_writer(spec: Spec) -> Callable[[bytes], str]:
+    @lru_cache(maxsize=1 << 14)
+    def text_of(packed: bytes) -> str:
+        row = np.frombuffer(packed, np.int16).tolist()
+        outcome = [spec.outcome_text(row[OUTCOME:])] if row[BY_CHANCE] else []
+        return json.dumps([row[SEAT], spec.action_names[row[ACTION]], *outcome])
+
+    return text_of
+
+
 class Scribe:
     """Writes the lines that `Record.to_json` would, many times faster, since most moves' text repeats."""
 
@@ -59,12 +70,7 @@ class Scribe:
         self._spec, self._names, self._seed, self._roots = spec, tuple(names), seed, streams(seed)
         self._games = np.zeros(1, spec.STATE)
         self._columns = OUTCOME + len(self._games[0]["outcome"])
-        self._move_text = lru_cache(1 << 14)(self._write_move)
-
-    def _write_move(self, packed: bytes) -> str:
-        row = np.frombuffer(packed, np.int16).tolist()
-        outcome = [self._spec.outcome_text(row[OUTCOME:])] if row[BY_CHANCE] else []
-        return json.dumps([row[SEAT], self._spec.action_names[row[ACTION]], *outcome])
+        self._move_text = _move_writer(spec)
 
     def line(self, number: int, rotation: int, choices: Array, moves: int, **notes: str) -> str:
         """The record of the first `moves` moves of a game."""

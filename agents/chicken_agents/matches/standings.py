@@ -1,5 +1,6 @@
 """What a tournament found."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -101,6 +102,7 @@ class Standings:
                 {
                     "pair": [self.agents[place].name for place in pair],
                     **{key: getattr(fault, key) for key in ("agent", "problem", "number", "position")},
+                    "record": fault.record and json.loads(fault.record),
                 }
                 for pair, fault in self.faults.items()
             ],

@@ -23,7 +23,7 @@ def ratings_plot(standings: Standings) -> Any:
 
 
 def cross_table_plot(standings: Standings) -> Any:
-    order = standings.ranking
+    order = [place for place in standings.ranking if standings.agents[place].games]
     cells = [[standings.against(one, other) for other in order] for one in order]
     rates = np.array([[100 * cell.win_rate if cell else np.nan for cell in row] for row in cells])
     side = min(1.6 + 0.45 * len(order), 4 + 0.2 * len(order))

@@ -1,6 +1,7 @@
 """A tournament's standings for a terminal, a spreadsheet and a browser."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,8 @@ from chicken_agents.reports import page, text
 from chicken_agents.reports.sheets import write_csv
 from chicken_envs.files import write_whole
 
-FAULTS = "faults.jsonl"
+FILES = "results.json", "ratings.csv", "pairs.csv", "report.html", "faults.jsonl"
+RESULTS, RATINGS, PAIRS, REPORT, FAULTS = FILES
 WIDEST_CROSS_TABLE = 14  # agents, in a terminal
 
 Rows = list[list[Any]]
@@ -56,11 +58,15 @@ def _notes(standings: Standings) -> Iterator[str]:
 
 
 def fault_lines(standings: Standings) -> Iterator[str]:
-    line = 0
+    """Each failing agent's first fault. The others are in the JSON."""
+    pairs, line = Counter(fault.agent for fault in standings.faults.values()), 0
     for pair, fault in standings.faults.items():
         line += bool(fault.record)
-        shown = f" The game is line {line} of {FAULTS}." if fault.record else ""
-        yield f"{' against '.join(standings.agents[place].name for place in pair)} is left out. {fault}{shown}"
+        if count := pairs.pop(fault.agent, 0):
+            shown = f" The game is line {line} of {FAULTS}." if fault.record else ""
+            names = " against ".join(standings.agents[place].name for place in pair)
+            more = f", with {count - 1} more of its pairs in which it failed" if count > 1 else ""
+            yield f"{fault}{shown} {names} is left out{more}."
 
 
 def standings_text(standings: Standings) -> str:
@@ -127,17 +133,17 @@ def _write_sheets(standings: Standings, folder: Path) -> None:
             if (cell := standings.against(one, other)) and (match := standings.match(one, other)):
                 found = match.games, cell.win_rate, *cell.interval, cell.margin, match.truncated
                 pairs.append([agent.name, standings.agents[other].name, *found, *same, match.seed, match.command])
-    write_csv(folder / "ratings.csv", ["agent", "version", "rating", "low", "high", "games", *origin], ladder)
+    write_csv(folder / RATINGS, ["agent", "version", "rating", "low", "high", "games", *origin], ladder)
     header = ["agent", "opponent", "games", "win_rate", "low", "high", "margin", "truncated", *origin]
-    write_csv(folder / "pairs.csv", header, pairs)
+    write_csv(folder / PAIRS, header, pairs)
 
 
 def save_standings(standings: Standings, folder: Path) -> None:
     """Writes results.json, ratings.csv, pairs.csv and report.html, and the games in which agents failed."""
-    write_whole(folder / "results.json", json.dumps(standings.to_dict(), indent=2, allow_nan=False) + "\n")
+    write_whole(folder / RESULTS, json.dumps(standings.to_dict(), indent=2, allow_nan=False) + "\n")
     _write_sheets(standings, folder)
     if records := [fault.record for fault in standings.faults.values() if fault.record]:
         write_whole(folder / FAULTS, "\n".join([*records, ""]))
     else:
         (folder / FAULTS).unlink(missing_ok=True)
-    write_whole(folder / "report.html", standings_page(standings))
+    write_whole(folder / REPORT, standings_page(standings))

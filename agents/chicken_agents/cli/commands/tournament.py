@@ -8,11 +8,12 @@ from pathlib import Path
 
 from chicken_agents.cli.common import print_json, spec_from, whole
 from chicken_agents.cli.playing import add_playing
+from chicken_agents.matches import journal
 from chicken_agents.matches.match import MOST_GAMES
 from chicken_agents.matches.tournament import play_tournament
-from chicken_agents.matches.tournament_report import fault_lines, save_standings, standings_text
+from chicken_agents.matches.tournament_report import FILES, REPORT, fault_lines, save_standings, standings_text
 from chicken_agents.reports.text import printable
-from chicken_envs import Spec
+from chicken_envs import BadInput, Spec
 from chicken_envs.errors import require
 
 
@@ -37,10 +38,16 @@ def _default_folder(spec: Spec, arguments: argparse.Namespace) -> Path:
     return Path("tournaments") / f"{spec.game}-{hashlib.sha256(asked.encode()).hexdigest()[:8]}"
 
 
+def _check_folder(folder: Path) -> None:
+    if not (folder / journal.NAME).exists() and (taken := [name for name in FILES if (folder / name).exists()]):
+        raise BadInput(f"{folder} holds no tournament, and its {taken[0]} would be replaced. Give another --out.")
+
+
 def run(arguments: argparse.Namespace) -> None:
     require("reports", "choix", "matplotlib")
     spec = spec_from(arguments)
     folder = arguments.out or _default_folder(spec, arguments)
+    _check_folder(folder)
     try:
         with redirect_stdout(sys.stderr):  # what an agent prints is no part of the result
             standings = play_tournament(
@@ -60,7 +67,7 @@ def run(arguments: argparse.Namespace) -> None:
         print(printable(f"Finished games are saved in {folder}. The same command resumes."), file=sys.stderr)
         raise
     save_standings(standings, folder)
-    remarks = [f"The report, JSON and CSV are in {folder}: open {folder / 'report.html'}"]
+    remarks = [f"The report, JSON and CSV are in {folder}: open {folder / REPORT}"]
     if standings.resumed:
         remarks.insert(0, f"{standings.resumed:,} games were saved from an earlier run. --fresh plays them again.")
     if arguments.json:
