@@ -6,8 +6,17 @@ from pathlib import Path
 
 import pytest
 
-from chicken_envs import BadInput, IllegalMove, Record, RecordWriter, Table, game_spec, read_records, write_records
-from chicken_envs import record_files
+from chicken_envs import (
+    BadInput,
+    IllegalMove,
+    Record,
+    RecordWriter,
+    Table,
+    game_spec,
+    read_records,
+    record_files,
+    write_records,
+)
 from playing import GAMES, SHORT, finished
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "records-v1.jsonl"
