@@ -16,8 +16,8 @@ FEWEST_GAMES, MOST_GAMES = 100, 50_000
 STEPS_PER_GAME = {
     ("value", "dice"): 800,
     ("value", "chickenfoot"): 3500,
-    ("ppo", "dice"): 1500,
-    ("ppo", "chickenfoot"): 1500,
+    ("ppo", "dice"): 500,
+    ("ppo", "chickenfoot"): 500,
 }
 
 

@@ -67,27 +67,28 @@ class Settings:
     epochs: int = _setting(1, "passes over each lesson's positions", _count, low=1, high=100)
     trace: float = _setting(0.7, "lambda, of the returns or of GAE", _number, low=0, high=1)
     explore: float = _setting(0.03, "value: the share of random moves; ppo: the entropy weight", _number, low=0, high=1)
-    rollout: int = _setting(32, "ppo: steps of each game in a lesson", _count, low=2, high=256)
+    rollout: int = _setting(16, "ppo: steps of each game in a lesson", _count, low=2, high=256)
     discount: float = _setting(1.0, "ppo: gamma", _number, low=0, high=1)
-    reward: str = _setting("win", "ppo: win or points", one_of, choices=("win", "points"))
+    shaping: float = _setting(0.0, "ppo: how much of the points reward is added to the win", _number, low=0, high=1000)
     checkpoints: int = _setting(20, "how many are made and measured, evenly spaced", _count, low=1, high=1000)
     test_games: int = _setting(0, "per baseline and checkpoint; 0 suits the run's length", _count, low=0, high=10**6)
 
 
+_PPO: dict[str, Any] = {
+    "opponent": "league",
+    "hidden": (64, 64),
+    "learning_rate": 4e-3,
+    "games": 1024,
+    "batch": 1024,
+    "epochs": 2,
+    "trace": 0.7,
+    "explore": 0.01,
+}
 PRESETS: dict[tuple[str, str], dict[str, Any]] = {
     ("value", "dice"): {"hidden": (64, 64), "learning_rate": 2e-3, "games": 64, "batch": 256, "explore": 0.05},
     ("value", "chickenfoot"): {"hidden": (256, 64), "batch": 1024},
-    ("ppo", "dice"): {"opponent": "league", "batch": 1024, "epochs": 2, "trace": 0.9, "explore": 0.01},
-    ("ppo", "chickenfoot"): {
-        "opponent": "league",
-        "hidden": (128, 128),
-        "batch": 1024,
-        "epochs": 2,
-        "trace": 0.8,
-        "explore": 0.01,
-        "reward": "points",
-        "discount": 0.9,
-    },
+    ("ppo", "dice"): _PPO | {"shaping": 1.0, "discount": 1.0},
+    ("ppo", "chickenfoot"): _PPO | {"shaping": 20.0, "discount": 0.9},
 }
 MEANINGS = {setting.name: setting.metadata["meaning"] for setting in fields(Settings)}
 

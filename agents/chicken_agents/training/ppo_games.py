@@ -17,10 +17,11 @@ from chicken_envs.compiled.jit import Array
 
 class Games(SeatsVecEnv):
     def __init__(self, spec: Spec, settings: Settings, seed: int) -> None:
-        keywords = {"opponent": "random", "reward": settings.reward, "on_illegal": "raise", **spec.options}
+        keywords = {"opponent": "random", "reward": "points", "on_illegal": "raise", **spec.options}
         super().__init__(spec.game, settings.games, seed=seed, **keywords)
         self._opponents: dict[int, Opponent] = {}  # by the number of their lineup
         self._results: dict[str, list[float]] = {}
+        self._shaping, self._wins = settings.shaping, np.zeros(self.num_envs, np.float32)
 
     def meet(self, opponent: Opponent, own_weights: Callable[[], Weights], rows: Any = slice(None)) -> None:
         """Sets the opponent of the games that start from now on. The learner itself is copied as it now is."""
@@ -30,10 +31,18 @@ class Games(SeatsVecEnv):
             number: self._opponents[number] for number in self.seats.lineups if number in self._opponents
         }
 
+    def step_wait(self) -> tuple[Array, Array, Array, list[dict[str, Any]]]:
+        """Pays for a win and for points. Without points, a learner that never wins by chance has nothing to go on."""
+        self._wins[:] = 0
+        observations, points, ended, infos = super().step_wait()
+        return observations, self._wins + self._shaping * points, ended, infos
+
     def _note_endings(self, rows: Array, infos: list[dict[str, Any]], observations: Array, truncated: Array) -> None:
+        players = self.game_spec.players
         for row, winners in zip(rows.tolist(), self.seats.games["winners"][rows].tolist(), strict=True):
             share = (winners >> int(self.seats.seats[row]) & 1) / max(winners.bit_count(), 1)
             self._results.setdefault(self._opponents[self.seats.lineup_of[row]].name, []).append(share)
+            self._wins[row] = (players * share - 1) / (players - 1) if winners else 0
         super()._note_endings(rows, infos, observations, truncated)
 
     def take_results(self) -> dict[str, list[float]]:
