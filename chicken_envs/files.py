@@ -64,7 +64,7 @@ def tidy_key(key: str) -> str:
 
 def read_toml(path: AnyPath) -> dict[str, Any]:
     """A TOML file, with its top-level keys in lower case and with underscores for hyphens."""
-    text = read_text(path)
+    text = read_text(path).replace("\xa0", " ")  # as pasted from a web page
     if _DEEP_KEY.search(text):
         raise BadInput(f"{path} has a key of more than 32 dotted parts.")
     try:

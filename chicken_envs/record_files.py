@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from chicken_envs.table import Table
 
 LONGEST_LINE = 32 << 20
 _OPENING = '{"format"'
+_HALF_A_WORD = re.compile(r"[\w.+\\-]*")  # such as fals, or the start of a number or an escape
 
 
 def _lines(path: AnyPath) -> Iterator[tuple[int, str]]:
@@ -33,12 +35,15 @@ def _lines(path: AnyPath) -> Iterator[tuple[int, str]]:
 
 
 def _is_cut_off(line: str) -> bool:
+    """Whether a line is a record's start with nothing wrong but its missing end. A typing slip is not that."""
     if not (line.startswith(_OPENING) or _OPENING.startswith(line)):
         return False
     try:
         json.JSONDecoder().raw_decode(line)
+    except json.JSONDecodeError as error:
+        return error.msg.startswith("Unterminated string") or bool(_HALF_A_WORD.fullmatch(line, error.pos))
     except (ValueError, RecursionError):
-        return True
+        pass
     return False
 
 

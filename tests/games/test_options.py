@@ -89,7 +89,7 @@ def test_a_bad_option_says_what_is_allowed(game, options, message):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 def test_a_rules_file_is_read_however_it_was_saved(tmp_path, encoding):
     path = tmp_path / "house.toml"
-    path.write_bytes('# Zo\u00eb\r\n\r\nPlayers = 3\r\nfinal-round = false\r\nsets = "TRIPLES"\r\n'.encode(encoding))
+    path.write_bytes('# Zo\u00eb\r\n\r\nPlayers =\xa03\r\nfinal-round = false\r\nsets = "TRIPLES"\r\n'.encode(encoding))
     options = read_options(DICE, ["players=4", " Target = 5,000", "steal=off"], path)
     assert options == {"players": 4, "final_round": False, "sets": "triples", "target": 5000, "steal": False}
 

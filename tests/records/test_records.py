@@ -93,6 +93,24 @@ def test_a_cut_off_last_line_loses_only_that_game(path, games, whole, kept):
     assert list(read_records(path)) == [*games[:whole], games[2]]
 
 
+def test_a_line_may_be_cut_off_anywhere(path, games):
+    line = replace(games[2], notes={"odd": [-1.5e-30, None, True, '\x01"\\']}).to_json()
+    for kept in range(1, len(line)):
+        path.write_text(line[:kept])
+        with pytest.warns(UserWarning, match="cut off"):
+            assert list(read_records(path)) == []
+
+
+def test_a_typing_slip_in_the_last_line_is_an_error_and_the_line_is_kept(path, games):
+    slip = LINES[2].replace("]]}", "],]}")
+    path.write_text(f"{LINES[2]}\n{slip}")
+    with pytest.raises(BadInput, match="line 2: This is not a whole line of JSON"):
+        list(read_records(path))
+    with RecordWriter(path) as writer:
+        writer.write(games[2])
+    assert path.read_text().splitlines() == [LINES[2], slip, LINES[2]]
+
+
 def test_a_cut_off_line_before_the_last_is_an_error(path):
     path.write_text(f"{LINES[2][:50]}\n{LINES[2]}\n")
     with pytest.raises(BadInput, match="line 1: This is not a whole line of JSON"):

@@ -30,9 +30,9 @@ def save_tensors(path: AnyPath, tensors: dict[str, Array], header: dict[str, Any
 def load_tensors(path: AnyPath, kind: str, version: int) -> tuple[dict[str, Array], dict[str, Any]]:
     """A file's tensors and header, if its format is `kind` and no newer than `version`."""
     with open_to_read(path) as file:
-        if os.fstat(file.fileno()).st_size > LARGEST_FILE:
+        if (size := os.fstat(file.fileno()).st_size) > LARGEST_FILE:
             raise BadInput(f"{path} is larger than the limit of {LARGEST_FILE >> 20} MiB.")
-        data = file.read(LARGEST_FILE)
+        data = file.read(size)
     try:
         tensors = safetensors.load(data)
         metadata = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")]).get("__metadata__") or {}
