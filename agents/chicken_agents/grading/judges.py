@@ -48,26 +48,22 @@ class SamplingJudge(ABC):
 
     def __init__(self, spec: Spec, effort: int, threads: int) -> None:
         self.spec, self.effort, self.threads = spec, effort, threads
-        self._blank = np.zeros(1, spec.STATE)
 
     def values(self, observations: Any, masks: Any, keys: Any = None) -> tuple[Array, Array]:
         observations, masks = checked_batch(self.spec, observations, masks)
         keys = checked_keys(np.fromiter(map(zlib.crc32, observations), np.int64) if keys is None else keys, len(masks))
         values, errors = np.full((2, *masks.shape), np.nan)
-        kernel, *settings = self._kernel()
         for row, (observation, mask, key) in enumerate(zip(observations, masks, keys.tolist(), strict=True)):
             if len(moves := list_choices(self.spec, observation, mask)):
-                results = np.empty((self.effort, len(moves)))
-                position = self._blank, self.spec.rulebook, observation, mask, key
-                over_rows(kernel, self.effort, self.threads, *position, results, *settings)
+                results = self._futures(observation, mask, key, len(moves))
                 values[row, moves] = means = results.mean(axis=0)
                 gaps = results[:, [means.argmax()]] - results
                 errors[row, moves] = gaps.std(axis=0, ddof=1) / np.sqrt(self.effort)
         return values, errors
 
     @abstractmethod
-    def _kernel(self) -> tuple[Any, ...]:
-        """A kernel that fills `results[future, move]`, and its settings."""
+    def _futures(self, observation: Array, mask: Array, key: int, moves: int) -> Array:
+        """[future, move]: the mover's chance to win after each of its legal moves."""
 
 
 class PlayoutJudge(SamplingJudge):
@@ -76,8 +72,10 @@ class PlayoutJudge(SamplingJudge):
         self.name = f"{self.effort} playouts by heuristic"
         self._tables = heuristic_tables(spec)
 
-    def _kernel(self) -> tuple[Any, ...]:
-        return play_out, *self._tables
+    def _futures(self, observation: Array, mask: Array, key: int, moves: int) -> Array:
+        results, position = np.empty((self.effort, moves)), (np.zeros(1, self.spec.STATE), self.spec.rulebook)
+        over_rows(play_out, self.effort, self.threads, *position, observation, mask, key, results, *self._tables)
+        return results
 
 
 def judge(env: Any, *, effort: int | None = None, threads: int | None = None, show_progress: bool = False) -> Judge:

@@ -1,1 +1,1 @@
-"""`search`: a Chickenfoot player that looks ahead in sampled worlds."""
+"""The Chickenfoot player that looks ahead, and the judge built on it."""

@@ -1,0 +1,35 @@
+"""Estimated values of Chickenfoot moves, from what the mover could know."""
+
+import numpy as np
+
+from chicken_agents.grading.judges import SamplingJudge
+from chicken_agents.network.agent import SHIPPED_VERSION
+from chicken_agents.network.standings import win_chance
+from chicken_agents.search.lookout import Lookout, world_keys
+from chicken_envs import Spec
+from chicken_envs.compiled.jit import Array
+
+WORLDS = 400
+NODES = 2_000_000
+
+
+class SearchJudge(SamplingJudge):
+    """Plays the round out after every move in the same worlds, or solves it. Later rounds are `standings.py`'s model."""
+
+    def __init__(self, spec: Spec, effort: int | None, threads: int) -> None:
+        super().__init__(spec, effort or WORLDS, threads)
+        self.name = f"search-v{SHIPPED_VERSION} in {self.effort} worlds"
+        self._lookout = Lookout(spec, in_chances=True)
+
+    def _futures(self, observation: Array, mask: Array, key: int, moves: int) -> Array:
+        position, plays = self._lookout.read(observation, mask)
+        margins = self._lookout.solve(position, plays, NODES)
+        if margins is None:
+            return self._lookout.roll_out(position, plays, world_keys(key, self.effort), self.threads)
+        return np.tile([self._chance(position[0], margin) for margin in margins], (self.effort, 1))
+
+    def _chance(self, game: np.void, margin: int) -> float:
+        totals, seat = game["scores"].copy(), int(game["to_move"])
+        totals[1 - seat] += margin
+        rounds_left = self.spec.rules["rounds"] - int(game["rounds_done"]) - 1
+        return win_chance(totals, 2, seat, rounds_left, self._lookout.spread)

@@ -1,0 +1,79 @@
+"""Trying plays in sampled worlds. In each, every seat plays on from what it alone would know there."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from chicken_agents.base import read_choices
+from chicken_agents.network.chickenfoot import Valuer, value_plays
+from chicken_agents.network.standings import round_worth, win_chance
+from chicken_agents.scripted.chickenfoot import DOUBLE_WEIGHT, FOLLOW_WEIGHT, weighted_move
+from chicken_envs.compiled import Array, Rules, State, copy_into, copy_of, inner, jit, scratch
+from chicken_envs.compiled.luck import below, branch
+from chicken_envs.games.chickenfoot.rules import list_moves, move
+from chicken_envs.games.chickenfoot.worlds import redraw_unseen
+from chicken_envs.games.interface import MOST_MOVES
+
+SLIPS = 8  # where all worlds are alike, one move in this many is random, so that rollouts differ
+
+
+class Plan(NamedTuple):
+    valuer: Valuer
+    guided: bool  # the network plays; otherwise `heuristic` does, and only the valuer's spread is used
+    depth: int  # if above 0, a guided rollout stops at this many further choices of the mover's, with the network's value
+    in_chances: bool  # a round's end is scored as the chance to win the game, rather than as the round's worth
+
+
+@jit
+def read_position(position: Array, rulebook: Array, observation: Array, mask: Array, moves: Array) -> int:
+    """Rebuilds the game of an observation, in one world that fits it, and lists its moves as `read_choices` does."""
+    game, rules = position[0], rulebook[0]
+    count = read_choices(game, rules, observation, mask, moves)
+    if count:
+        redraw_unseen(game, rules, game.to_move, 0)
+    return count
+
+
+@jit
+def first_looks(position: Array, rulebook: Array, valuer: Valuer, plays: Array, worths: Array) -> None:
+    value_plays(position[0], rulebook[0], valuer, plays, worths)
+
+
+@inner
+def roll_out(game: State, world: State, rules: Rules, plan: Plan, key: int) -> float:
+    """Plays on from `game`, one move after `world`. Returns the result for the seat that made that move."""
+    seat, choices, spread = world.to_move + 0, 0, plan.valuer.spread
+    moves, worths = scratch(MOST_MOVES, np.int16), scratch(MOST_MOVES, np.float64)
+    slips = rules.players == 2 and world.boneyard == 0
+    while game.rounds_done == world.rounds_done:
+        count, luck = list_moves(game, rules, moves), branch(key, game.laid)
+        if count == 1:
+            action = moves[0] + 0
+        elif slips and below(luck, SLIPS) == 0:
+            action = moves[below(branch(luck, 0), count)] + 0
+        elif plan.guided:
+            best = value_plays(game, rules, plan.valuer, moves[:count], worths)
+            choices += game.to_move == seat
+            if 0 < plan.depth <= choices:
+                return worths[best]
+            action = moves[best] + 0
+        else:
+            action = weighted_move(game, rules, moves, count, DOUBLE_WEIGHT, FOLLOW_WEIGHT)
+        move(game, rules, action)
+    if plan.in_chances:
+        return win_chance(game.scores, rules.players, seat, rules.rounds - game.rounds_done, spread)
+    return round_worth(world, rules, seat, spread, game.scores)
+
+
+@jit
+def try_plays(
+    first: int, last: int, position: Array, rulebook: Array, plan: Plan, plays: Array, keys: Array, results: Array
+) -> None:
+    """Writes `results[world, play]`, with one world drawn from each key."""
+    world, game, rules = copy_of(position[0]), copy_of(position[0]), rulebook[0]
+    for number in range(first, last):
+        redraw_unseen(world, rules, world.to_move, keys[number])
+        for index in range(len(plays)):
+            copy_into(game, world)
+            move(game, rules, plays[index])
+            results[number, index] = roll_out(game, world, rules, plan, ~keys[number])
