@@ -15,7 +15,7 @@ _STYLE = Html("""<style>
 .step nav { display: flex; flex-wrap: wrap; gap: .5rem; padding-top: .5rem } .step p { margin: .5rem 0 }
 .step nav > * { padding: .4rem .9rem; border: 1px solid #9aa3ab; border-radius: 6px; text-decoration: none }
 .step nav span { opacity: .4 } .step svg { max-height: 75vh; width: auto } .graded { color: #b3261e; font-weight: 600 }
-.key { margin-right: 1.2rem; white-space: nowrap }
+.key { margin-right: 1.2rem; white-space: nowrap } td.text:not(:last-child) { white-space: nowrap }
 </style>""")
 
 

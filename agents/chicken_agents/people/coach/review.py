@@ -13,10 +13,12 @@ import numpy as np
 from chicken_agents.grading.decisions import Decisions, decisions_of, shares_of
 from chicken_agents.grading.judges import Judge, judge
 from chicken_agents.grading.losses import Losses, grade_of, keys_for, losses_of
+from chicken_agents.progress import progress_bar
 from chicken_envs import Record
 
 COSTLIEST = 3  # moves a seat
 WORTH_A_WORD = 0.001  # smaller losses are not listed
+PROGRESS_STEPS = 50
 
 Chances = list[float | None]  # by seat
 
@@ -81,7 +83,7 @@ def review_game(
     """Judges every move of a game, finished or not, on what its mover could know."""
     spec, decisions = record.spec, decisions_of(record)
     referee = judge(spec, effort=effort, threads=threads, show_progress=show_progress)
-    losses = losses_of(referee, decisions.observations, decisions.masks, decisions.actions)
+    losses = _judged(referee, decisions, show_progress)
     start, *chances = _chances(referee, record, decisions, losses)
     unforced, clear = decisions.unforced, losses.clear
     moves = [
@@ -101,6 +103,17 @@ def review_game(
     ]
     seats = _seats(record, decisions, losses, moves, start, chances[-1] if chances else start)
     return Review(referee.exact, referee.name, list(record.players), start, moves, seats, record)
+
+
+def _judged(referee: Judge, decisions: Decisions, show_progress: bool) -> Losses:
+    count, parts = len(decisions.actions), []
+    with progress_bar("Reviewing", count, show_progress and not referee.exact) as update:
+        for rows in np.array_split(np.arange(count), 1 if referee.exact else PROGRESS_STEPS):
+            parts.append(
+                losses_of(referee, decisions.observations[rows], decisions.masks[rows], decisions.actions[rows])
+            )
+            update(count * len(parts) / PROGRESS_STEPS)
+    return Losses(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _chances(referee: Judge, record: Record, decisions: Decisions, losses: Losses) -> list[Chances]:
