@@ -93,7 +93,7 @@ def _lower_keys(data: Mapping[Any, Any]) -> dict[str, Any]:
 def _part(data: Mapping[str, Any], key: str, kind: type, default: Any) -> Any:
     value = data.get(key)
     if value is not None and not isinstance(value, kind):
-        wanted = {str: "a text", list: "a list"}.get(kind, "an object")
+        wanted = "a text" if kind is str else "a list" if kind is list else "an object"
         raise BadInput(f"A record's {key} must be {wanted}, not {quoted(value)}.")
     return default if value is None else value
 

@@ -38,7 +38,7 @@ def load_tensors(path: AnyPath, kind: str, version: int) -> tuple[dict[str, Arra
         metadata = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")]).get("__metadata__") or {}
         header = json.loads(metadata.get("chicken", "{}"))
     except (SafetensorError, ValueError, KeyError, TypeError, RecursionError) as error:
-        raise BadInput(f"{path} is damaged, or is not a safetensors file ({str(error)[:100]}).") from None
+        raise BadInput(f"{path} is damaged, or is not a safetensors file ({quoted(str(error))}).") from None
     if not isinstance(header, dict) or header.get("format") != kind:
         raise BadInput(f"{path} is not a {kind} file. Give a run's folder, or one of its checkpoints.")
     if whole_number(f"The format version of {path}", header.get("version"), 1) > version:
