@@ -7,7 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from chicken_envs import Record
+from chicken_agents.people.coach.review import review_game
+from chicken_envs import Record, __version__
 from chicken_envs.files import write_whole
 
 VERSION = 1
@@ -21,7 +22,8 @@ class Shelf:
 
     def _path(self, record: Record) -> Path:
         game = replace(record, notes={}, seed=None, number=0).to_json()
-        return self.folder / f"{hashlib.sha256(f'{self.effort} {game}'.encode()).hexdigest()[:32]}.json"
+        key = f"{__version__} {self.effort} {game}"  # a later release may have a better judge
+        return self.folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
 
     def find(self, record: Record) -> dict[str, Any] | None:
         with suppress(OSError, ValueError, LookupError, TypeError):
@@ -30,8 +32,6 @@ class Shelf:
         return None
 
     def review(self, record: Record, threads: int | None = None) -> dict[str, Any]:
-        from chicken_agents.people.coach.review import review_game
-
         if not (review := self.find(record)):
             review = review_game(record, effort=self.effort, threads=threads).to_dict()
             with suppress(OSError):  # a folder that cannot be written to still gets its review

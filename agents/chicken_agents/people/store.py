@@ -4,6 +4,7 @@ import json
 import sqlite3
 import threading
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -120,7 +121,9 @@ class Store:
         rows = [(game, number, *move, now) for number, move in enumerate(moves, made + 1)]
         with self._change() as db:
             db.executemany("INSERT INTO moves VALUES (?, ?, ?, ?, ?, ?)", rows)
-            db.execute("UPDATE games SET moved = ?, result = ? WHERE id = ?", (now, result and json.dumps(result), game))
+            db.execute(
+                "UPDATE games SET moved = ?, result = ? WHERE id = ?", (now, result and json.dumps(result), game)
+            )
 
     def add_hint(self, game: str, made: int, seat: int) -> None:
         """Counts a hint, once for each position."""
@@ -163,8 +166,8 @@ class Store:
         with self._change() as db:
             db.execute("REPLACE INTO studies VALUES (?, ?, ?)", (name, token, json.dumps(plan)))
 
-    def people_in(self, study: str) -> int:
-        return self._rows("SELECT count(*) FROM people WHERE study = ?", study)[0][0]
+    def people_by_study(self) -> Counter[str]:
+        return Counter(dict(self._rows("SELECT study, count(*) FROM people GROUP BY study")))
 
     def add_person(self, person: Person) -> None:
         with self._change() as db:

@@ -6,14 +6,18 @@ import socket
 import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from chicken_agents.cli.common import whole
+from chicken_agents.cli.common import add_rules, whole
+from chicken_agents.grading.judges import LEAST_EFFORT, MOST_EFFORT
 from chicken_agents.people.study.order import people_for_balance
 from chicken_agents.people.study.plan import named_agents, read_plan
 from chicken_agents.people.web.hall import MOST_GAMES
 from chicken_agents.people.web.site import Settings, Site
 from chicken_agents.people.web.solves import MOST_SOLVES
+from chicken_envs import GAMES, BadInput, game_spec
 from chicken_envs.errors import require
+from chicken_envs.options import read_options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +30,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--allow-host", action="append", default=[], metavar="NAME", help="another name for this server; repeatable")
     add("--max-games", type=whole(1, 100_000), default=MOST_GAMES, metavar="N", help=f"open at once ({MOST_GAMES})")
     add("--max-solves", type=whole(0, 1000), default=MOST_SOLVES, metavar="N", help=f"new dice tables ({MOST_SOLVES})")
-    add("--effort", type=whole(2, 100_000), metavar="N", help="worlds or playouts behind each estimate in a review")
+    add("--effort", type=whole(LEAST_EFFORT, MOST_EFFORT), metavar="N", help="futures behind the coach's estimates")
+    add_rules(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -34,15 +39,17 @@ def run(arguments: argparse.Namespace) -> None:
     from chicken_agents.people.web.server import Server, listen, open_site
 
     plan = read_plan(arguments.study) if arguments.study else None
-    agents = named_agents(arguments.agent, Path())
+    agents, rules = named_agents(arguments.agent, Path()), _house_rules(arguments)
     with listen(arguments.host, arguments.port) as listener:
         host, port = listener.getsockname()[:2]
         address, machine = ipaddress.ip_address(host), socket.gethostname()
         own_names = () if address.is_loopback else (machine, f"{machine.partition('.')[0]}.local")
         hosts = (arguments.host, *own_names, *arguments.allow_host)
         settings = Settings(
-            arguments.data, agents, plan, hosts, arguments.max_games, arguments.max_solves, arguments.effort
+            arguments.data, agents, plan, hosts, arguments.max_games, arguments.max_solves, arguments.effort, rules
         )
+        for game in GAMES:  # rules that clash stop the start; the seats are for each table to choose
+            game_spec(game, **settings.rules_for(game) | {"players": 2})
         with open_site(settings) as site:
             print("Getting the agents ready. The first start compiles them, which takes a while.", file=sys.stderr)
             site.warm_up()
@@ -50,6 +57,14 @@ def run(arguments: argparse.Namespace) -> None:
             _announce(site, f"http://{shown}:{port}", address.is_loopback)
             with suppress(KeyboardInterrupt):
                 Server(site).run([listener])
+
+
+def _house_rules(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Each rule goes to whichever game has it."""
+    if arguments.study and (arguments.rule or arguments.rules):
+        raise BadInput("A study's rules go in its file, under [rules]. Leave out --rule and --rules.")
+    options = {option.name: option for kind in GAMES.values() for option in kind.OPTIONS}
+    return read_options(list(options.values()), arguments.rule, arguments.rules)
 
 
 def _announce(site: Site, root: str, is_private: bool) -> None:

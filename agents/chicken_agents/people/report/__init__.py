@@ -1,1 +1,1 @@
-"""Results of the games that people played."""
+"""The report on people's games: reading them, the figures, and their page and sheet."""

@@ -31,7 +31,7 @@ class Coaching:
         self._hints_waiting += 1
         try:
             await self._solves.ensure(game.spec)
-            advice = await self._hint_lane.run(lambda: hint(table, threads=1))
+            advice = await self._hint_lane.run(lambda: hint(table, effort=self._shelf.effort, threads=1))
         finally:
             self._hints_waiting -= 1
         if after != game.made:

@@ -42,12 +42,24 @@ def frames_of(spec: Spec, seat: int, moment: Moment) -> list[Frame]:
 
 
 def choices(table: Table, seat: int) -> list[dict[str, Any]]:
-    """A seat's legal moves. A keep throws nothing, so it can come with what it is worth and what may follow."""
+    """A seat's legal moves, with what each does where that depends on no luck."""
     if table.to_move != seat:
         return []
     names = table.game_spec.action_names
     moves = [names[action] for action in table.legal_actions()]
-    return [{"move": move} | (_after_keep(table, seat, move) if move.startswith("keep") else {}) for move in moves]
+    return [{"move": move} | _foreseen(table, seat, move, moves) for move in moves]
+
+
+def _foreseen(table: Table, seat: int, move: str, legal: list[str]) -> dict[str, Any]:
+    verb, _, what = move.partition(" ")
+    if verb == "keep":
+        return _after_keep(table, seat, move)
+    if verb == "play" and (turned := "-".join(reversed(what.split("-")))) != what and f"play {turned}" in legal:
+        # Equal ends are one move, and the layout picks among them. A person with a choice is shown where it will.
+        return {
+            "on": lay_out([*table.view(seat)["table"], what], table.game_spec.rules["opening_arms"]).tiles[-1].parent
+        }
+    return {}
 
 
 def _after_keep(table: Table, seat: int, move: str) -> dict[str, Any]:

@@ -40,8 +40,10 @@ class Hall:
         """Starts a game. People's seats come back with their tokens, and agents' with a hen's name."""
         if all(seat.agent is not None for seat in wanted):
             raise BadInput("At least one seat must be a person's. To watch agents alone, use `evaluate.py match`.")
-        taken = {checked_name(seat.name) for seat in wanted if seat.agent is None}
-        hens = [hen for hen in HENS if hen not in taken]
+        taken = [checked_name(seat.name).casefold() for seat in wanted if seat.agent is None]
+        if len(set(taken)) < len(taken):
+            raise BadInput("Two people have the same name. Give each their own, so that their results stay apart.")
+        hens = [hen for hen in HENS if hen.casefold() not in taken]
         seats, players = [], []
         await self._check_room()
         for seat in wanted:
@@ -87,10 +89,14 @@ class Hall:
 
     async def play(self, game: LiveGame, seat: int, after: int, moves: Sequence[str]) -> None:
         """Makes a person's moves if exactly `after` moves came before them, so that none is ever made twice."""
+        actions = [game.spec.parse_action(move) for move in moves]
+        if not all(game.spec.action_names[action].startswith("keep") for action in actions[:-1]):
+            # Refusing the move after a roll or a draw would tell what that brings, without making it.
+            raise BadInput("Send one move, or a keep with its roll or bank.")
         async with game.lock:
             if after != game.made:
                 raise Refusal(409, "The game has moved on since this page showed it.")
-            table, actions = game.table.copy(), [game.spec.parse_action(move) for move in moves]
+            table = game.table.copy()
             for action in actions:
                 if table.to_move != seat:
                     raise Refusal(409, "The game is over." if table.over else "It is not your turn.")

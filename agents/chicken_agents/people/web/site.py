@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from chicken_agents.people.shelf import Shelf
 from chicken_agents.people.store import Store
@@ -15,6 +16,7 @@ from chicken_agents.people.web.solves import MOST_SOLVES, Solves
 from chicken_agents.people.web.usher import Usher, has_finished
 from chicken_envs import BadInput
 from chicken_envs.errors import quoted
+from chicken_envs.games import game_type
 
 
 @dataclass(frozen=True)
@@ -25,16 +27,22 @@ class Settings:
     hosts: tuple[str, ...] = ()  # names to answer to, beyond localhost and numeric addresses
     most_games: int = MOST_GAMES
     most_solves: int = MOST_SOLVES
-    effort: int | None = None  # of estimated reviews
+    effort: int | None = None  # of estimated hints and reviews
+    rules: dict[str, Any] = field(default_factory=dict)  # the house rules that free play starts from, of either game
+
+    def rules_for(self, game: str) -> dict[str, Any]:
+        return {option.name: self.rules[option.name] for option in game_type(game).OPTIONS if option.name in self.rules}
 
 
 class Site:
     def __init__(self, settings: Settings) -> None:
         self.settings, plan = settings, settings.study
-        if clashes := plan and [name for name, source in settings.agents.items() if plan.opponents.get(name, source) != source]:
-            raise BadInput(f"{quoted(clashes[0])} names one agent in the study and another in --agent. Rename one.")
+        opponents = plan.opponents if plan else {}
+        for name, source in settings.agents.items():
+            if opponents.get(name, source) != source:
+                raise BadInput(f"{quoted(name)} names one agent in the study and another in --agent. Rename one.")
         self.store, solves = Store(settings.data), Solves(settings.most_solves)
-        self.rivals = Rivals(settings.agents | (plan.opponents if plan else {}), solves)
+        self.rivals = Rivals(settings.agents | opponents, solves)
         self.hall = Hall(self.store, self.rivals, settings.most_games)
         self.coaching = Coaching(self.store, Shelf(settings.data, settings.effort), solves)
         self.usher = Usher(self.hall, plan) if plan else None
@@ -44,10 +52,10 @@ class Site:
         if plan := self.settings.study:
             for name in plan.opponents:
                 self.rivals.try_out(name, plan.spec)
-        else:
-            self.rivals.try_built_in()
         for name in self.settings.agents:
             self.rivals.try_named(name)
+        if not plan:
+            self.rivals.try_built_in()
 
     async def is_blind(self, game: LiveGame) -> bool:
         """Whether a game's opponents, hints and coach are kept from its person until their study is over."""

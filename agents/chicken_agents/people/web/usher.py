@@ -16,7 +16,7 @@ from chicken_envs.errors import quoted
 def register(store: Store, plan: Plan) -> str:
     """The token of a study's link, which stays the same from one start of the server to the next."""
     token, design = store.study(plan.name) or (new_token(), plan.design)
-    if design != plan.design and store.people_in(plan.name):
+    if design != plan.design and store.people_by_study()[plan.name]:
         changed = " and ".join(key for key in design if design[key] != plan.design[key])
         raise BadInput(
             f"People have joined the study {quoted(plan.name)}, so its {changed} cannot change. "
@@ -42,12 +42,18 @@ class Usher:
 
     def welcome(self) -> dict[str, Any]:
         plan, spec = self.plan, self.plan.spec
-        return {"study": plan.name, "welcome": plan.welcome, "games": plan.games, "game": spec.game, "rules": spec.rules}
+        return {
+            "study": plan.name,
+            "welcome": plan.welcome,
+            "games": plan.games,
+            "game": spec.game,
+            "rules": spec.rules,
+        }
 
     async def join(self, name: str) -> str:
         name, study = checked_name(name), self.plan.name
         async with self._lock:
-            number = await asyncio.to_thread(self._store.people_in, study)
+            number = (await asyncio.to_thread(self._store.people_by_study))[study]
             if number >= self.plan.most_people:
                 raise Refusal(429, "This study is full.")
             person = Person(new_token(), study, number, name)

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, StrictBool, StrictInt
 
 from chicken_agents.people.store import Seat
 from chicken_agents.people.web.refusal import Refusal
-from chicken_agents.people.web.site import Site
+from chicken_agents.people.web.site import Settings, Site
 from chicken_agents.people.web.usher import has_finished
 from chicken_envs import GAMES, BadInput, Spec, game_spec
 from chicken_envs.games.interface import MOST_SEATS
@@ -18,13 +18,13 @@ class Rules(BaseModel):
     game: str
     rules: dict[str, StrictBool | StrictInt | str] = {}
 
-    def spec(self, **fixed: int) -> Spec:
+    def spec(self, settings: Settings, **fixed: int) -> Spec:
         if "max_turns" in self.rules:
             raise BadInput("max_turns cannot be set from a browser.")
         for name, value in fixed.items():
             if self.rules.get(name, value) != value:
                 raise BadInput(f"{name} must be {value}, the number of seats.")
-        return game_spec(self.game, **self.rules | fixed)
+        return game_spec(self.game, **settings.rules_for(self.game) | self.rules | fixed)
 
 
 class WantedSeat(BaseModel):
@@ -45,6 +45,7 @@ def routes(site: Site) -> APIRouter:
         games = {
             game: {
                 "options": [vars(option) for option in kind.OPTIONS if option.name not in ("players", "max_turns")],
+                "house": {name: value for name, value in site.settings.rules_for(game).items() if name != "max_turns"},
                 "agents": [agent for agent in site.rivals.menu(game) if not site.usher or agent["about"]],
             }
             for game, kind in GAMES.items()
@@ -53,13 +54,13 @@ def routes(site: Site) -> APIRouter:
 
     @router.post("/rules")
     async def complete_rules(wanted: Rules) -> dict[str, Any]:
-        return {"rules": (await asyncio.to_thread(wanted.spec)).rules}
+        return {"rules": (await asyncio.to_thread(wanted.spec, site.settings)).rules}
 
     @router.post("/games", status_code=201)
     async def start_game(wanted: NewGame) -> dict[str, Any]:
         if site.usher and not await asyncio.to_thread(has_finished, site.store, wanted.person):
             raise Refusal(403, "This server is running a study. Free play opens once you have finished it.")
-        spec = await asyncio.to_thread(wanted.spec, players=len(wanted.seats))
+        spec = await asyncio.to_thread(wanted.spec, site.settings, players=len(wanted.seats))
         seats = await site.hall.open_game(spec, [Seat(seat.name, seat.agent) for seat in wanted.seats])
         return {"seats": [seat._asdict() for seat in seats]}
 

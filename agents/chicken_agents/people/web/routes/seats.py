@@ -58,6 +58,7 @@ def routes(site: Site) -> APIRouter:
     @router.get("")
     async def sit_down(token: str) -> Response:
         game, seat = await site.hall.seat(token)
+        present = await news(game, seat)  # at once, so that an agent who opens the game is seen to
         blind = await site.is_blind(game)
         players = [
             {"name": other.name, "human": other.agent is None, "agent": None if blind else other.agent}
@@ -65,7 +66,7 @@ def routes(site: Site) -> APIRouter:
         ]
         study = game.person and {"person": game.person, "game": (game.place or 0) + 1}
         table = {"game": game.spec.game, "rules": game.spec.rules, "seat": seat, "players": players, "study": study}
-        return JSONResponse(table | {"coached": not blind} | await news(game, seat))
+        return JSONResponse(table | {"coached": not blind} | present)
 
     @router.get("/news")
     async def follow(token: str, after: int, wait: Wait = 0) -> Response:

@@ -1,0 +1,112 @@
+// Who sits in each seat, and the links that people get.
+
+import { $, el, fill } from "../dom.js";
+import { avatar } from "../people.js";
+
+export const LONGEST_NAME = 40;
+const MOST_SEATS = 8;
+
+/** `seats` is changed in place. A person's seat has `name`, and an agent's has `agent`. */
+export function showSeats(seats, agents, onChange) {
+  const rows = seats.map((seat, place) => {
+    const label = `Seat ${place + 1}`;
+    const face = () => avatar({ name: seat.name, human: !seat.agent }, place);
+    const kinds = [
+      { name: "", text: "A person" },
+      ...agents.map(({ name, about }) => ({ name, text: about ? `${name}: ${about}` : name })),
+    ];
+    const pick = ({ target }) => onChange((seat.agent = target.value || null));
+    const type = ({ target }) => {
+      seat.name = target.value;
+      row.firstChild.replaceWith(face());
+    };
+    const row = el(
+      "li",
+      face(),
+      el(
+        "select",
+        { id: `kind-${place}`, "aria-label": label, onchange: pick },
+        kinds.map(({ name, text }) => el("option", { value: name, selected: name === (seat.agent ?? "") }, text)),
+      ),
+      !seat.agent &&
+        el("input", {
+          value: seat.name,
+          placeholder: "Name",
+          "aria-label": `${label}: name`,
+          maxlength: LONGEST_NAME,
+          oninput: type,
+        }),
+      seats.length > 2 &&
+        el(
+          "button.quiet",
+          {
+            type: "button",
+            "aria-label": `Remove ${label.toLowerCase()}`,
+            onclick: () => onChange(seats.splice(place, 1)),
+          },
+          "×",
+        ),
+    );
+    return row;
+  });
+  fill($("#seats"), rows);
+  $("#add-seat").hidden = seats.length >= MOST_SEATS;
+}
+
+/** A link, with a button that copies it. */
+export function copyable(path, label) {
+  const field = el("input", {
+    value: location.origin + path,
+    readonly: true,
+    "aria-label": label,
+    onfocus: () => field.select(),
+  });
+  const copy = async ({ target }) => {
+    field.select();
+    // A page on plain HTTP has no clipboard, unless it is on this machine.
+    await (navigator.clipboard?.writeText(field.value) ?? document.execCommand("copy"));
+    target.textContent = "Copied";
+  };
+  return el(
+    "span.copyable",
+    field,
+    el("button", { type: "button", "aria-label": `Copy ${label}`, onclick: copy }, "Copy"),
+  );
+}
+
+export function showLinks(seats) {
+  const rows = seats.map(({ name, token }, seat) => {
+    const open = el(
+      "a.button",
+      { href: `/seat/${token}`, target: "_blank", "aria-label": `Open ${name}'s seat` },
+      "Open",
+    );
+    return (
+      token &&
+      el("li", avatar({ name, human: true }, seat), el("bdi", name), copyable(`/seat/${token}`, `${name}'s link`), open)
+    );
+  });
+  const tokens = seats.map(({ token }) => token ?? "");
+  const isLocal = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+  const together = el(
+    "a.button.big.go",
+    { href: `/seat/${tokens.find(Boolean)}#shared=${tokens}` },
+    "Take turns on this screen",
+  );
+  fill(
+    $("#links"),
+    el("h2", "The table is laid"),
+    el("div.row", together),
+    el("p", "Or send each person their own link. Whoever has a link plays that seat."),
+    el("ul", rows),
+    isLocal &&
+      el(
+        "p.note",
+        "These links work on this machine only. For phones, start the server with --host 0.0.0.0 and open this page by the machine's name.",
+      ),
+  );
+  $("#setup").hidden = true;
+  $("#links").hidden = false;
+  together.focus();
+  scrollTo(0, 0);
+}
