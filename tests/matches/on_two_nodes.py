@@ -75,16 +75,14 @@ def main():
         (meeting := Path("meeting").resolve()).mkdir()
         found["nodes that worked"] = len({node for _, node in pool.run(meet_another_node, [meeting] * 2)})
         started = psutil.Process().children(recursive=True)
-        found["commands"] = [
-            " ".join(each.info["cmdline"] or ()) for each in psutil.process_iter(["cmdline"]) if each in started
-        ]
+        found["head's processes"] = sorted(nodes[0].all_processes)
         found["listening on"] = [each.laddr.ip for each in psutil.net_connections() if each.status == "LISTEN"]
         found["match"] = match_with_a_worker_killed(address)
         found["a worker was killed"] = not Path(os.environ["FUSE"]).exists()
         found["tournament with its files gone"] = tournament_with_its_files_gone(address)
         found["training"] = training(address)
         found["match with a node killed"] = match_with_a_node_killed(pool, nodes[1])
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 20
     while (left := [each.pid for each in started if is_alive(each)]) and time.monotonic() < deadline:
         time.sleep(0.1)
     Path("found.json").write_text(json.dumps(found | {"left running": left}))

@@ -13,24 +13,22 @@ HERE = Path(__file__).parent
 NAMESPACE = ["unshare", "--map-root-user", "--net"]
 
 
-@pytest.fixture(scope="module")
-def found(tmp_path_factory):
+@pytest.fixture
+def found(tmp_path):
     if not shutil.which("unshare") or subprocess.run([*NAMESPACE, "true"], capture_output=True).returncode:
         pytest.skip("this system allows no network namespace")
-    folder = tmp_path_factory.mktemp("ray")
-    settings = os.environ | {"PYTHONPATH": str(HERE.parent), "FUSE": str(folder / "fuse")}
+    settings = os.environ | {"PYTHONPATH": str(HERE.parent), "FUSE": str(tmp_path / "fuse")}
     command = [*NAMESPACE, sys.executable, HERE / "on_two_nodes.py"]
-    done = subprocess.run(command, cwd=folder, env=settings, capture_output=True, text=True, timeout=500)
+    done = subprocess.run(command, cwd=tmp_path, env=settings, capture_output=True, text=True, timeout=500)
     assert done.returncode == 0, done.stderr[-5000:]
-    return json.loads((folder / "found.json").read_text())
+    return json.loads((tmp_path / "found.json").read_text())
 
 
 def test_two_nodes_give_the_results_of_one_process(found):
     """One test, so that the cluster starts once however the tests are shared out."""
     assert found["nodes that worked"] == 2
-    assert not [command for command in found["commands"] if "dashboard.py" in command]
-    assert [command for command in found["commands"] if "gcs_server" in command]
-    assert set(found["listening on"]) <= {"127.0.0.1", "::1", "::ffff:127.0.0.1"}
+    assert found["head's processes"] == ["gcs_server", "raylet"]  # no dashboard, which would ask the clouds
+    assert set() < set(found["listening on"]) <= {"127.0.0.1", "::1", "::ffff:127.0.0.1"}
     assert found["a worker was killed"]
     for work in ("match", "tournament with its files gone", "match with a node killed"):
         alone, on_ray = found[work]

@@ -7,6 +7,7 @@ import numpy as np
 from chicken_agents.advice.story import Ends
 from chicken_envs import BadInput, Spec, Table
 from chicken_envs.compiled import Array, jit
+from chicken_envs.drawing.words import counted
 from chicken_envs.games import View, kernels
 from chicken_envs.games.chickenfoot.notation import TILE_NAMES, tile_number
 from chicken_envs.games.chickenfoot.rules import fits, lay, weight
@@ -60,7 +61,7 @@ class FaceUp:
     def wanted(self) -> str:
         view = self.view
         if owed := view["owed"]:
-            return f"the {owed['pip']}-{owed['pip']} is still owed {owed['tiles']}"
+            return f"the {owed['pip']}-{owed['pip']} is still owed {counted(owed['tiles'], 'tile')}"
         if not view["table"]:
             return f"this round opens with the {TILE_NAMES[self.double]} (name another with --double)"
         return f"the open ends are {' '.join(map(str, view['open_ends']))}"
@@ -71,7 +72,7 @@ class FaceUp:
 
     def check_fits(self, tile: int) -> None:
         if not self.tiles()[0][tile]:
-            raise BadInput(f"the {TILE_NAMES[tile]} does not fit: {self.wanted()}.")
+            raise BadInput(f"the {TILE_NAMES[tile]} does not fit, since {self.wanted()}.")
 
     def action_for(self, ends: Ends) -> int:
         """Plays a tile with its first number touching, or turned round if only that fits."""

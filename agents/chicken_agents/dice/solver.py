@@ -105,6 +105,11 @@ class Sweep(NamedTuple):
     worth: Array  # the better of the two
     best: Array
 
+    @classmethod
+    def blank(cls, cap: int) -> "Sweep":
+        banking, rolling, worth = np.zeros((3, cap + 1, HANDS, PAIRS))
+        return cls(banking, rolling, worth, np.zeros(MOST_BRANCHES * PAIRS))
+
 
 @jit
 def sweep(book: Array, space: Sweep, top: int, bust: Array) -> None:
@@ -174,8 +179,8 @@ def solve(spec: Spec, cap_scale: int = 1, progress: Callable[[float], None] | No
     """Solves a game in memory, on every core. `progress` is told the share that is done."""
     caps = check_solvable(spec, cap_scale)
     solution = Solution(spec, caps, np.zeros(table_bytes(spec, caps) // 4, np.float32))
-    scores, threads, shape = len(caps), cores(), (int(caps.max()) + 1, HANDS, PAIRS)
-    spaces = [[Sweep(*np.zeros((3, *shape)), np.zeros(MOST_BRANCHES * PAIRS)) for _ in "ab"] for _ in range(threads)]
+    scores, threads = len(caps), cores()
+    spaces = [[Sweep.blank(int(caps.max())) for _ in range(2)] for _ in range(threads)]
     work = np.bincount(np.add.outer(range(scores), range(scores)).ravel(), caps.ravel())
 
     def solve_share(thread: int, _: int, total: int) -> None:

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from chicken_agents.grading.losses import CLEAR
+from chicken_agents.grading.losses import CLEAR, ROUNDING
 from chicken_agents.matches.provenance import changed_rules
 from chicken_envs import Spec
 
@@ -31,7 +31,7 @@ def columns(header: Sequence[str], rows: Iterable[Sequence[str | Text]], left: S
 
 def cost(loss: float, error: float) -> str:
     """A loss with the reach of its 95% interval, if it has one."""
-    return f"{loss:.1%} ± {1.96 * error:.1%}" if error else f"{loss:.2%}"
+    return f"{loss:.1%} ± {1.96 * error:.1%}" if error > ROUNDING else f"{loss:.2%}"
 
 
 def how_judged(exact: bool, name: str) -> str:

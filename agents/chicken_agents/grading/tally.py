@@ -127,7 +127,9 @@ class Tally:
             if surely[row] <= self._bar():
                 break
             move, better = (self.spec.action_names[moves[row]] for moves in (choices.actions, losses.better))
-            slip = Slip(self._position(choices.view(row)), move, better, *(float(part[row]) for part in losses[1:3]))
+            slip = Slip(
+                self._position(choices.view(int(row))), move, better, *(float(part[row]) for part in losses[1:3])
+            )
             ranked = sorted((self._slips | {(slip.position, move): slip}).items(), key=lambda item: -_surely(item[1]))
             self._slips = dict(ranked[: self._costliest])
 

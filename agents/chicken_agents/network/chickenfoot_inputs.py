@@ -7,6 +7,7 @@ import math
 
 import numpy as np
 
+from chicken_agents.network.chickenfoot_shape import PIPS, STAGE, describe_shape, own_showing
 from chicken_agents.network.net import WIDEST, Inputs, put, put_between
 from chicken_envs.compiled import Array, Rules, State, count_bits, inner, jit, lowest_bit, scratch, struct, wipe
 from chicken_envs.games.chickenfoot.rules import live_numbers
@@ -14,7 +15,6 @@ from chicken_envs.games.chickenfoot.state import MOST_NUMBERS, MOST_TILES, TABLE
 from chicken_envs.games.interface import seat_after
 
 SIZES = 16  # hands and boneyards from this size up look alike
-PIPS = 0.05
 
 # What a seat can work out about the tiles that it cannot see. "Next" is the seat that moves after it.
 UNSEEN = struct(
@@ -24,6 +24,7 @@ UNSEEN = struct(
     ("ends", "i4", MOST_TILES),  # one bit for each of a tile's numbers
     ("next_holds", "f4", MOST_TILES),  # the chance of it
     ("in_boneyard", "f4", MOST_TILES),
+    ("suits", "u2", MOST_NUMBERS),  # the unseen tiles, laid out as a hand is
     ("showing", "i2", MOST_NUMBERS),  # unseen tiles that show a number, its double apart
     ("next_shows", "f4", MOST_NUMBERS),  # how many of them the next seat is expected to hold
     ("rival_pips", "f8"),  # expected, of the mean rival
@@ -57,12 +58,15 @@ def describe_unseen(game: State, rules: Rules, seat: int, spread: float, unseen:
     held, count, at = scratch(MOST_TILES, np.float32), 0, 0
     unseen.count, unseen.rival_pips, unseen.best_total = 0, 0.0, 1e9
     wipe(unseen.showing)
+    wipe(unseen.suits)
     for tile in range(rules.tiles):
         unseen.tiles[unseen.count] = tile
         unseen.count += (game.place[tile] != seat) & (game.place[tile] != TABLE)
     for index in range(unseen.count):
         high, low = rules.high[unseen.tiles[index]], rules.low[unseen.tiles[index]]
         unseen.ends[index], unseen.in_boneyard[index] = 1 << high | 1 << low, game.boneyard > 0
+        unseen.suits[high] |= 1 << low
+        unseen.suits[low] |= 1 << high
         unseen.showing[high] += high != low
         unseen.showing[low] += high != low
     rounds_left = rules.rounds - game.rounds_done
@@ -100,11 +104,6 @@ def describe_unseen(game: State, rules: Rules, seat: int, spread: float, unseen:
     count = put(inputs, count, at + 1 + SIZES + rules.players + game.rounds_done, 1.0)
     unseen.inputs_end = at + 1 + SIZES + rules.players + rules.rounds
     return count
-
-
-@inner
-def own_showing(game: State, seat: int, number: int) -> int:
-    return count_bits(game.suits[seat, number] & ~(1 << number))
 
 
 @jit
@@ -157,7 +156,8 @@ def describe_table(
     if game.rounds_done == rules.rounds - 1:
         lead = (unseen.best_total - game.scores[seat] - game.pips[seat]) / spread
         count = put_between(inputs, count, at, 17, 8 + 4 * lead)
-    return count, at + 17
+    at += 17
+    return describe_shape(game, rules, seat, unseen, inputs, count, at), at + 2 * STAGE
 
 
 @jit

@@ -85,8 +85,19 @@ _PPO: dict[str, Any] = {
     "explore": 0.01,
 }
 PRESETS: dict[tuple[str, str], dict[str, Any]] = {
-    ("value", "dice"): {"hidden": (64, 64), "learning_rate": 2e-3, "games": 64, "batch": 256, "explore": 0.05},
-    ("value", "chickenfoot"): {"hidden": (256, 64), "batch": 1024},
+    ("value", "dice"): {
+        "hidden": (64, 32),
+        "learning_rate": 6e-3,
+        "games": 32,
+        "batch": 256,
+        "epochs": 2,
+        "trace": 0.5,
+        "explore": 0.05,
+    },
+    ("value", "chickenfoot"): {
+        **{"hidden": (128, 32), "learning_rate": 6e-3, "games": 512, "batch": 8192},
+        **{"trace": 0.5, "explore": 0.03},
+    },
     ("ppo", "dice"): _PPO | {"shaping": 1.0, "discount": 1.0},
     ("ppo", "chickenfoot"): _PPO | {"shaping": 20.0, "discount": 0.9},
 }

@@ -1,5 +1,8 @@
 """The value learner: it plays whole games, scoring the position after each legal move, and learns from every seat."""
 
+from collections import defaultdict
+from functools import reduce
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -15,6 +18,7 @@ from chicken_agents.network.weights import Weights
 from chicken_agents.runs.settings import Settings
 from chicken_agents.training import chickenfoot_lessons, dice_lessons
 from chicken_agents.training.learner import Learner, Lesson, Opponent
+from chicken_agents.training.muon import Muon
 from chicken_agents.training.notes import blank_notes
 from chicken_agents.training.sparse_model import SparseModel
 from chicken_envs import Spec
@@ -24,26 +28,32 @@ from chicken_envs.games.dice.state import POINT
 from chicken_envs.games.kernels import LEAVE
 from chicken_envs.threads import over_rows
 
+SHARD = 2048  # positions whose gradient one thread works out, roughly
+
 
 class ValueLearner(Learner):
     def __init__(self, spec: Spec, settings: Settings) -> None:
         super().__init__(spec, settings)
+        torch.set_num_threads(1)  # its matrices are small, so whole shards go to the threads instead
         inputs, outputs = shape_of(spec, "value")
         self.model = SparseModel([inputs, *settings.hidden, outputs], self.generator(0)).to(self.device)
-        self.optimizer = torch.optim.Adam(self.model.parameters(), betas=(0.9, 0.99), fused=True)
         self._lessons: Any
         if spec.game == "dice":
+            self.optimizer = torch.optim.Adam(self.model.parameters(), betas=(0.9, 0.99), fused=True)
             self._lessons, self._tables, self._spread = dice_lessons, [odds_of(spec)], 1.0
             length = spec.players * (50 + spec.rules["target"] // 100)
         else:
+            self.optimizer = Muon(self.model.parameters())
             self._lessons, self._tables, self._spread = chickenfoot_lessons, [], round_spread(spec)
             length = spec.rules["rounds"] * int(spec.rulebook["tiles"][0])
         self._notes = blank_notes(spec, settings.games, length, outputs)
         size = len(self._notes.counts)
         self._games = chicken_envs.batch(spec.game, size, seed=self.games_seed, autoreset=False, **spec.options)
         self._rows = np.arange(size)
-        room = settings.batch * min(inputs, WIDEST) + WIDEST
-        self._inputs = np.empty(room, np.int32), np.empty(room, np.float32)
+        room = (2 * SHARD + 1) * WIDEST  # for a thread's inputs; pages that are never written take no memory
+        self._room: dict[int, tuple[Array, Array]] = defaultdict(
+            lambda: (np.empty(room, np.int32), np.empty(room, np.float32))
+        )
 
     def weights(self) -> Weights:
         return Weights(self.spec, "value", self.model.layers(), spread=self._spread)
@@ -85,19 +95,29 @@ class ValueLearner(Learner):
 
     def _fit(self, valuer: Any, generator: np.random.Generator, learning_rate: float) -> float:
         notes, losses = self._notes, []
-        positions, targets = notes.positions.reshape(-1), notes.targets.reshape(-1, notes.targets.shape[2])
         noted = np.flatnonzero(np.arange(notes.positions.shape[1]) < notes.counts[:, None])
         self.optimizer.param_groups[0]["lr"] = learning_rate
         for _ in range(self.settings.epochs):
-            for chosen in np.array_split(generator.permutation(noted), -(-len(noted) // self.settings.batch)):
-                starts = np.zeros(len(chosen) + 1, np.int32)
-                self._lessons.list_inputs(positions, self.spec.rulebook, valuer, chosen, *self._inputs, starts)
-                loss = self._loss(self.model(*self._inputs, starts), torch.from_numpy(targets[chosen]).to(self.device))
-                self.optimizer.zero_grad()
-                loss.backward()
+            for chosen in np.array_split(generator.permutation(noted), max(1, round(len(noted) / self.settings.batch))):
+                shards = np.array_split(chosen, 2 * max(1, round(len(chosen) / (2 * SHARD))) if len(chosen) > SHARD else 1)
+                shares = over_rows(self._gradients, len(shards), self.threads, valuer, shards)
+                loss, *gradients = (reduce(torch.Tensor.add_, parts) for parts in zip(*chain(*shares), strict=True))
+                for parameter, gradient in zip(self.model.parameters(), gradients, strict=True):
+                    parameter.grad = gradient
                 self.optimizer.step()
-                losses.append(loss.detach())
+                losses.append(loss / len(shards))
         return float(torch.stack(losses).mean())
+
+    def _gradients(self, first: int, last: int, valuer: Any, shards: list[Array]) -> list[tuple[torch.Tensor, ...]]:
+        """Each shard's loss and gradients. Shards are cut and summed alike on any number of threads."""
+        notes, found = self._notes, []
+        positions, targets = notes.positions.reshape(-1), notes.targets.reshape(-1, notes.targets.shape[2])
+        for chosen in shards[first:last]:
+            inputs = *self._room[first], np.zeros(len(chosen) + 1, np.int32)
+            self._lessons.list_inputs(positions, self.spec.rulebook, valuer, chosen, *inputs)
+            loss = self._loss(self.model(*inputs), torch.from_numpy(targets[chosen]).to(self.device))
+            found.append((loss.detach(), *torch.autograd.grad(loss, list(self.model.parameters()))))
+        return found
 
     def _loss(self, outputs: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
         if self.spec.game != "dice":

@@ -8,7 +8,7 @@ import os
 import secrets
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from chicken_agents.workers.environment import environment
@@ -51,6 +51,18 @@ def _without_dashboard(ray: Any) -> Any:
     return QuietNode
 
 
+def _stop(node: Any, psutil: Any) -> None:
+    """Ray's own call leaves a node's agents behind, for a minute of trying to report that it has gone."""
+    helpers = []
+    for _, process in node.live_processes():
+        with suppress(psutil.Error):
+            helpers += psutil.Process(process.pid).children(recursive=True)
+    node.kill_all_processes(check_alive=False, allow_graceful=False, wait=True)
+    for helper in helpers:
+        with suppress(psutil.Error):
+            helper.kill()
+
+
 @contextmanager
 def private_cluster(cores: Sequence[int]) -> Iterator[list[Any]]:
     """Starts one node for each count of cores. Yields the nodes; the first is the head, and has `gcs_address`.
@@ -82,5 +94,5 @@ def private_cluster(cores: Sequence[int]) -> Iterator[list[Any]]:
                 no_monitor=True,
             )
             nodes.append(node(settings, head=not nodes, shutdown_at_exit=False))
-            stack.callback(nodes[-1].kill_all_processes, check_alive=False, allow_graceful=False, wait=True)
+            stack.callback(_stop, nodes[-1], ray._private.node.psutil)
         yield nodes

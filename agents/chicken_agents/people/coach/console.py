@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 from rich.console import Console
+from rich.padding import Padding
 from rich.text import Text
 
 from chicken_agents.grading.display import GRADE_STYLES, columns, how_judged
@@ -24,7 +25,8 @@ def graph(review: Review, seat: int, width: int, ascii_only: bool = False) -> Te
     """A seat's chance to win as bars, with its graded moves marked under them."""
     blocks, count = "    ..###" if ascii_only else " ▁▂▃▄▅▆▇█", len(review.moves)
     width = max(min(width - _MARGIN - 1, 100), 10)
-    levels = np.interp(np.linspace(0, count, width), *zip(*review.curve(seat), strict=True)) * HEIGHT * 8
+    moves, chances = zip(*review.curve(seat), strict=True)
+    levels = np.interp(np.linspace(0, count, width), moves, chances) * HEIGHT * 8
     labels, text = {HEIGHT - 1: "100%", HEIGHT // 2 - 1: "50%", 0: "0%"}, Text()
     for row in reversed(range(HEIGHT)):
         text.append(f"{labels.get(row, ''):>4} ", "dim")
@@ -57,7 +59,7 @@ def print_review(console: Console, review: Review) -> None:
     console.print("\nCostliest moves", style="bold")
     for move in words.costliest(review):
         console.print(f"Move {move.number}, {words.verdict(review, move)}", style=GRADE_STYLES.get(move.grade or ""))
-        console.print(f"  {move.position}", style="dim")
+        console.print(Padding.indent(Text(move.position, "dim"), 2))
     if not words.costliest(review):
         console.print(words.no_slips(review))
 

@@ -132,7 +132,8 @@ def _chances(referee: Judge, record: Record, decisions: Decisions, losses: Losse
         known[mover] = value
         chances.append(known)
     if end.over:
-        chances.append([*(shares_of(end) or [None] * players)])
+        shares = shares_of(end)
+        chances.append([shares[seat] if shares else None for seat in range(players)])
     if not referee.exact:
         chances[0] = [1 / players] * players
     return chances

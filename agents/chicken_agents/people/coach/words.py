@@ -7,9 +7,11 @@ from chicken_agents.people.terminal.seating import shown_names
 SEAT_COLUMNS = ("player", "result", "luck", "without luck", "gave away", "choices", "per choice")
 SEAT_NOTE = (
     "Without luck, a result is the chance at the start, less what the player gave away, plus what rivals gave them. "
-    "Luck is the rest. Forced moves cost nothing, and are not counted as choices."
+    "It can pass 0 or 100%, as luck hands back chances that can be given away again. Luck is the rest. "
+    "Forced moves cost nothing, and are not counted as choices."
 )
 MOVE_COLUMNS = ("move", "player", "played", "better", "cost", "position")
+_RESULTS: dict[float | None, str] = {None: "no result", 0: "lost", 1: "won"}
 
 
 def names_in(review: Review) -> list[str]:
@@ -20,7 +22,7 @@ def seat_rows(review: Review) -> list[tuple[str, ...]]:
     return [
         (
             name,
-            {None: "no result", 0: "lost", 1: "won"}.get(seat.result, "shared win"),
+            _RESULTS.get(seat.result, "shared win"),
             "" if seat.luck is None else f"{seat.luck:+.1%}",
             f"{seat.adjusted:.1%}",
             cost(seat.loss, seat.error),

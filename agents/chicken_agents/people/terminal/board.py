@@ -32,7 +32,8 @@ def board(view: View, names: Sequence[str], shots: bool = False, ascii_only: boo
     """Leaves out the latest events, which are told as they happen."""
     title, *lines, status = drawing.text(view | {"history": []}, names, shots).split("\n")
     seats = [Text(line, style) for line, style in zip(lines[: len(names)], SEAT_STYLES, strict=False)]
-    words, picture = "\n".join(lines[len(names) :]), []
+    words = "\n".join(lines[len(names) :])
+    picture: list[RenderableType] = []
     if view["game"] == "dice" and view["phase"] == "keep":
         picture = [_dice(view, ascii_only)]
     elif view["game"] == "chickenfoot" and view["table"]:

@@ -1,0 +1,20 @@
+"""Your own MaskablePPO loop. The zip that it saves works wherever an agent is named."""
+
+from sb3_contrib import MaskablePPO
+
+from chicken_agents import FastMaskablePolicy, sb3_vec_env
+from chicken_agents.matches.match import play_match
+
+envs = sb3_vec_env("dice", 512, opponent="heuristic", reward="points", seed=0)
+model = MaskablePPO(
+    FastMaskablePolicy,  # or "MlpPolicy", which gives the same results more slowly
+    envs,
+    learning_rate=3e-3,
+    n_steps=16,
+    batch_size=1024,
+    n_epochs=2,
+    gamma=0.9,
+    seed=0,
+)
+model.learn(500_000).save("dice_ppo.zip")
+print(play_match("dice", ["dice_ppo.zip", "random"], games=2000, seed=1))
