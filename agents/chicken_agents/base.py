@@ -12,11 +12,13 @@ from chicken_envs.threads import over_rows
 
 NO_MOVE = -1  # for an empty mask; a batch takes it as "leave this game alone"
 
+_FLOAT, _BYTE, _WHOLE = map(np.dtype, ("f4", "i1", "i8"))  # numpy takes these faster than types
+
 
 def checked_batch(spec: Spec, observations: Any, masks: Any) -> tuple[Array, Array]:
     """Observations and masks as kernels take them: float32 and int8, contiguous, and of the spec's widths."""
     try:
-        observations, masks = np.asarray(observations, np.float32), np.asarray(masks)
+        observations, masks = np.asarray(observations, _FLOAT), np.asarray(masks)
     except (TypeError, ValueError):
         raise BadInput("observations and masks must be arrays of numbers, one row a game.") from None
     if observations.shape[1:] != (spec.features,) or masks.shape != (len(observations), spec.actions):
@@ -26,7 +28,7 @@ def checked_batch(spec: Spec, observations: Any, masks: Any) -> tuple[Array, Arr
         )
     if masks.dtype.char not in "?bB":
         masks = masks != 0
-    return _plain(observations), _plain(masks).view(np.int8)
+    return _plain(observations), _plain(masks).view(_BYTE)
 
 
 def _plain(array: Array) -> Array:
@@ -37,7 +39,7 @@ def checked_keys(keys: Any, count: int) -> Array:
     keys = np.asarray(keys)
     if keys.shape != (count,) or keys.dtype.kind not in "iu":
         raise BadInput(f"keys must be whole numbers in shape ({count},), not {keys.dtype} in {keys.shape}.")
-    return _plain(keys.astype(np.int64, copy=False))
+    return _plain(np.asarray(keys, _WHOLE))
 
 
 class BuiltInAgent(ABC):
@@ -60,7 +62,7 @@ class BuiltInAgent(ABC):
         observations, masks = checked_batch(self.spec, observations, masks)
         count = len(masks)
         keys = self._generator.integers(-(2**63), 2**63, count) if keys is None else checked_keys(keys, count)
-        actions = np.empty(count, np.int64)
+        actions = np.empty(count, _WHOLE)
         kernel, *settings = self._kernel()
         over_rows(
             kernel, count, self.threads, self._blank, self.spec.rulebook, observations, masks, keys, actions, *settings

@@ -19,6 +19,7 @@ from numba.core import caching, serialize
 from chicken_envs.files import write_whole
 
 _IMPORT = re.compile(rb"^from ([\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
+_COMPILES = re.compile(rb"^(@jit|@inner|implement\()|struct\(", re.MULTILINE)
 
 
 @cache
@@ -35,12 +36,15 @@ def _kernel_sources(package: str) -> dict[str, bytes]:
 
 @cache
 def _sources_digest(module: str) -> str:
-    """Covers all of this package's kernel sources, and those that `module` imports from its own, however deep."""
-    sources, own = dict(_kernel_sources("chicken_envs")), _kernel_sources(module.partition(".")[0])
+    """Covers all of this package's kernel sources, and those of its own that `module` draws on, however deep."""
+    ours, own = _kernel_sources("chicken_envs"), _kernel_sources(module.partition(".")[0])
+    sources = {name: source for name, source in ours.items() if ".compiled." in name or _COMPILES.search(source)}
     waiting = [module]
     while waiting:
         if (name := waiting.pop()) in own and name not in sources:
             sources[name] = own[name]
+            if b"raise NotImplementedError" in own[name]:  # it may declare a function that other modules bind
+                waiting += [other for other, source in own.items() if b"by_game(" in source and name.encode() in source]
             for parent, names in _IMPORT.findall(own[name]):
                 waiting += [
                     parent.decode(),

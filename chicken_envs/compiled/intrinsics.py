@@ -1,15 +1,39 @@
-"""The few machine operations that numba has no words for: bits, stack space, and copying a record."""
+"""The few machine operations that numba has no words for: bits, branches, the cache, the stack and records."""
 
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic
 from numba.np.arrayobj import populate_array
+
+intrinsic: Any = extending.intrinsic  # numba's annotation keeps the first parameter, which callers do not pass
+
+CACHE_LINE = 64  # bytes
 
 _BYTE_POINTER = ir.IntType(8).as_pointer()
 _INT64 = ir.IntType(64)
+
+
+def has_feature(context: Any, name: str) -> bool:
+    """Whether the processor has an extension. Cached code is kept by processor, so it may rely on that."""
+    return f"+{name}" in context.codegen().magic_tuple()[2].split(",")
+
+
+def keep_rolled(builder: Any) -> None:
+    nothing = ir.InlineAsm(ir.FunctionType(ir.VoidType(), []), "", "", side_effect=True)
+    builder.call(nothing, [], attrs=("convergent", "nounwind"))
+
+
+@intrinsic
+def few_turns(_: Any) -> Any:
+    """Marks the loop that it is in as short. LLVM would spend longer on widening and unrolling it than it takes."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        keep_rolled(builder)
+        return context.get_dummy_value()
+
+    return types.void(), generate
 
 
 @intrinsic
@@ -24,29 +48,95 @@ def lowest_bit(_: Any, bits: Any) -> Any:
 
 
 @intrinsic
+def nth_bit(_: Any, bits: Any, skip: Any) -> Any:
+    """The position of the set bit that has `skip` others below it."""
+
+    def portable(bits: int, skip: int) -> int:
+        for step in range(3):  # few are skipped as a rule, and this way those cost no branch
+            bits &= bits - (skip > step)
+        for _ in range(3, skip):
+            bits &= bits - 1
+        return lowest_bit(bits)
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        if not has_feature(context, "bmi2"):
+            return context.compile_internal(builder, portable, signature, args)
+        kinds = ir.FunctionType(_INT64, [_INT64, _INT64])
+        deposit = cgutils.get_or_insert_function(builder.module, kinds, "llvm.x86.bmi.pdep.64")
+        return builder.cttz(builder.call(deposit, [builder.shl(_INT64(1), args[1]), args[0]]), cgutils.false_bit)
+
+    return types.int64(types.int64, types.int64), generate
+
+
+@intrinsic
 def shift_right(_: Any, bits: Any, places: Any) -> Any:
     """A shift that brings in zeros, whatever the sign."""
     return types.int64(types.int64, types.int64), lambda context, builder, signature, args: builder.lshr(*args)
 
 
 @intrinsic
-def nonzero_of_16(_: Any, row: Any, start: Any) -> Any:
-    """One bit for each of the 16 bytes from `row[start]`, set where the byte is not zero."""
+def either(_: Any, condition: Any, one: Any, other: Any) -> Any:
+    """`one if condition else other` with no branch, for where luck decides and the processor would guess wrong."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        lanes = ir.VectorType(ir.IntType(8), 16)
-        first = builder.gep(context.make_array(row)(context, builder, args[0]).data, [args[1]])
-        loaded = builder.load(builder.bitcast(first, lanes.as_pointer()), align=1)
-        flags = builder.icmp_unsigned("!=", loaded, ir.Constant(lanes, None))
-        return builder.zext(builder.bitcast(flags, ir.IntType(16)), _INT64)
+        chosen = builder.select(*args)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        opaque = ir.InlineAsm(ir.FunctionType(_INT64, [_INT64]), "", "=r,0")  # or the mark is optimised away
+        return builder.call(opaque, [chosen], attrs=("readnone", "nounwind"))
+
+    return types.int64(types.boolean, types.int64, types.int64), generate
+
+
+@intrinsic
+def load_afresh(_: Any, row: Any, at: Any) -> Any:
+    """`row[at]`, read anew every time, since another thread may change it."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address = builder.gep(context.make_array(row)(context, builder, args[0]).data, [args[1]])
+        return builder.load_atomic(address, "acquire", align=8)
 
     return types.int64(row, types.int64), generate
+
+
+def _prefetch(builder: Any, address: Any) -> None:
+    flag = ir.IntType(32)
+    kinds = ir.FunctionType(ir.VoidType(), [_BYTE_POINTER, flag, flag, flag])
+    to_read, into_second_level, as_data = flag(0), flag(2), flag(1)
+    prefetch = cgutils.get_or_insert_function(builder.module, kinds, "llvm.prefetch.p0")
+    builder.call(prefetch, [builder.bitcast(address, _BYTE_POINTER), to_read, into_second_level, as_data])
+
+
+@intrinsic(prefer_literal=True)
+def prefetch_fields(_: Any, record: Any, until: Any) -> Any:
+    """Asks the cache for the start of each field before the one named. Most options use no more of them."""
+    if not isinstance(until, types.StringLiteral):
+        return None
+    end = record.offset(until.literal_value)
+    lines = {offset // CACHE_LINE for offset in map(record.offset, record.fields) if offset < end}
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        for line in sorted(lines):
+            _prefetch(builder, builder.gep(builder.bitcast(args[0], _BYTE_POINTER), [_INT64(line * CACHE_LINE)]))
+        return context.get_dummy_value()
+
+    return types.void(record, until), generate
+
+
+@intrinsic
+def prefetch(_: Any, row: Any, at: Any) -> Any:
+    """Asks the cache for an item of a contiguous row. It is no fault if there is none."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        _prefetch(builder, builder.gep(context.make_array(row)(context, builder, args[0]).data, [args[1]]))
+        return context.get_dummy_value()
+
+    return types.void(row, types.int64), generate
 
 
 def _stack_bytes(builder: Any, size: int) -> Any:
     with builder.goto_entry_block():
         space = builder.alloca(ir.ArrayType(ir.IntType(8), size))
-    space.align = 64
+    space.align = CACHE_LINE
     return space
 
 
@@ -70,6 +160,22 @@ def scratch(_: Any, length: Any, kind: Any) -> Any:
         return array._getvalue()
 
     return array_type(length, kind), generate
+
+
+@intrinsic
+def flattened(_: Any, rows: Any) -> Any:
+    """A contiguous array as one long row. numba's own `ravel` may allocate."""
+    flat_type = rows.copy(ndim=1)
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        whole, flat = (
+            context.make_array(rows)(context, builder, args[0]),
+            context.make_array(flat_type)(context, builder),
+        )
+        populate_array(flat, whole.data, [whole.nitems], [whole.itemsize], whole.itemsize, meminfo=None)
+        return flat._getvalue()
+
+    return (flat_type(rows), generate) if rows.layout == "C" else None
 
 
 @intrinsic

@@ -13,17 +13,19 @@ from chicken_envs.options import one_of
 from chicken_envs.table import illegal_move
 from chicken_envs.threads import over_rows
 
+_WHOLE = np.dtype(np.int64)
+
 
 def as_actions(actions: Any, count: int, source: str = "actions") -> Array:
     """`count` whole numbers as the array that kernels take."""
+    if type(actions) is np.ndarray and actions.dtype == _WHOLE and actions.shape == (count,) and actions.flags.carray:
+        return actions
     try:
         array = np.asarray(actions)
     except (ValueError, TypeError, RuntimeError):
         raise IllegalMove(f"{source} must be an array of {count} whole numbers, not {quoted(actions)}.") from None
     if array.shape != (count,) or array.dtype.kind not in "iu":
         raise IllegalMove(f"{source} must be whole numbers in shape ({count},), not {array.dtype} in {array.shape}.")
-    if array.dtype == np.int64 and array.flags.carray:
-        return array
     if array.dtype == np.uint64:
         array = np.minimum(array, 2**62)  # the largest would turn into -1, which leaves a game alone
     return np.array(array, np.int64)

@@ -2,9 +2,9 @@
 
 import copy
 import os
-import warnings
 from collections import deque
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,8 +17,9 @@ from chicken_envs.compiled.luck import check_seed
 from chicken_envs.envs.actions import ActionSpace, Referee
 from chicken_envs.envs.rendering import METADATA, Screen, notebook_picture
 from chicken_envs.errors import BadInput, unknown
-from chicken_envs.games import View, game_spec, kernels
+from chicken_envs.games import View, game_spec
 from chicken_envs.games.interface import FINISHED
+from chicken_envs.games.kernels import OVER, PAID, REFUSED, SEAT, step_one
 from chicken_envs.record_files import read_records
 from chicken_envs.records import Record
 from chicken_envs.table import Table, illegal_move
@@ -57,6 +58,7 @@ class ChickenEnv(AECEnv):
             for agent in self._seats
         }
         self._table: Table | None = None
+        self._mover: str | None = None
         self._luck: tuple[int | None, int] = (None, 0)  # the seed, and the next game's number
         self._observation = np.zeros(spec.features, np.float32)  # these two are the mover's
         self._mask = np.zeros(spec.actions, np.int8)
@@ -103,7 +105,7 @@ class ChickenEnv(AECEnv):
         record = given if isinstance(given, Record) else Record.from_dict(given)
         if (record.spec.game, record.spec.rules) != (self.game_spec.game, self.game_spec.rules):
             raise BadInput(f"The record is of {record.spec}, but this environment plays {self.game_spec}.")
-        return Record(**vars(record) | {"spec": self.game_spec})
+        return replace(record, spec=self.game_spec)
 
     def _sit_down(self, table: Table) -> None:
         self._table, self.agents = table, list(self.possible_agents)
@@ -128,15 +130,13 @@ class ChickenEnv(AECEnv):
         self._mover = None
 
     def observe(self, agent: str) -> dict[str, Array]:
-        table = self.table
-        if agent == self._mover:
+        if self._mover and agent == self._mover:
             return {"observation": self._observation.copy(), "action_mask": self._mask.copy()}
-        observation, mask, _ = table.observe(self._seat(agent))
+        observation, mask, _ = self.table.observe(self._seat(agent))
         return {"observation": observation, "action_mask": mask}
 
     def step(self, action: Any) -> None:
-        table, spec = self.table, self.game_spec
-        agent = self._mover
+        table, spec, agent = self._table or self.table, self.game_spec, self._mover
         if agent is None:
             if not self.agents:
                 raise ResetNeeded("The game is over and every agent has left: call reset().")
@@ -146,25 +146,31 @@ class ChickenEnv(AECEnv):
         if type(action) is not int or not 0 <= action < spec.actions:
             action = spec.check_action(action)
         if self._referee.substitutes:
-            actions, replaced = self._referee.rule(table.games, _FIRST_ROW, np.array([action], np.int64), 0)
-            action, self.infos[agent] = int(actions[0]), self._info(bool(replaced[0]))
-        news = kernels.step_one(
+            action = self._substituted(agent, action)
+        news = step_one(
             table.games, spec.rulebook, action, self._per_point, self._observation, self._mask, self._rewards
         )
-        if news == kernels.REFUSED:
+        if news == REFUSED:
             raise illegal_move(spec, table.games, action)
         table.actions.append(action)
         self._cumulative_rewards[agent] = 0.0
-        if self._was_paid or news & kernels.PAID:
-            self._was_paid = bool(news & kernels.PAID)
+        if self._was_paid or news & PAID:
+            self._was_paid = bool(news & PAID)
             self.rewards = dict(zip(self.agents, self._rewards.tolist(), strict=True))
             self._accumulate_rewards()
-        if news & kernels.OVER:
+        if news & OVER:
             self._end()
         else:
-            self.agent_selection = self._mover = self.possible_agents[news & kernels.SEAT]
+            self.agent_selection = self._mover = self.possible_agents[news & SEAT]
         if self.render_mode == "human":
             self.render()
+
+    def _substituted(self, agent: str, action: int) -> int:
+        is_illegal = not self._mask[action]
+        self.infos[agent] = self._info(is_illegal)
+        if is_illegal:
+            return int(self._referee.rule(self.table.games, _FIRST_ROW, np.array([action], np.int64), 0)[0][0])
+        return action
 
     def action_name(self, action: int) -> str:
         return self.game_spec.action_name(action)
@@ -200,8 +206,6 @@ class ChickenEnv(AECEnv):
 
     def render(self, agent: str | None = None, reveal: bool | None = None) -> Any:
         """Shows `agent`'s view, by default that of the agent to move. `reveal` shows every hand."""
-        if self.render_mode is None:
-            warnings.warn("render() needs a render_mode: 'ansi', 'rgb_array' or 'human'.", stacklevel=2)
         return self._screen.show(self._shown(agent, reveal), self.metadata["render_fps"])
 
     def _repr_svg_(self) -> str | None:

@@ -9,7 +9,7 @@ from chicken_envs.compiled.luck import check_seed, streams
 from chicken_envs.envs.actions import Referee, as_actions
 from chicken_envs.errors import BadInput, quoted
 from chicken_envs.games import View, game_spec, kernels
-from chicken_envs.games.interface import PLAYING
+from chicken_envs.games.interface import PLAYING, blank_states
 from chicken_envs.options import whole_number
 from chicken_envs.records import LAST_NUMBER
 from chicken_envs.threads import MOST_THREADS, over_rows
@@ -43,11 +43,12 @@ class Batch:
         self.fields, self.players = spec.fields, spec.players
         self._per_point, self._referee = spec.per_point(reward), Referee(spec, on_illegal, "masks")
         self._roots, self._rows = streams(self.seed), np.arange(size, dtype=np.int64)
-        self.states = np.zeros(size, spec.STATE)
+        self.states = blank_states(size, spec.STATE)
         self._observations = np.zeros((size, spec.features), np.float32)
         self._masks = np.zeros((size, spec.actions), np.int8)
         self._to_move, self._keys = np.zeros(size, np.int64), np.zeros(size, np.int64)
         self._results = np.zeros((size, spec.players), np.float32), np.zeros(size, bool), np.zeros(size, bool)
+        self._outputs = self._observations, self._masks, self._to_move, self._keys, *self._results
         self.illegal_moves = np.zeros(size, bool)  # the rows whose latest action was replaced
         self.restart(self._rows, numbers=self._rows)
 
@@ -93,13 +94,9 @@ class Batch:
         chosen, self.illegal_moves = self._referee.rule(
             self.states, self._rows, as_actions(actions, self.size), kernels.LEAVE, self.threads
         )
-        over_rows(
-            kernels.step_games,
-            self.size,
-            self.threads,
-            *(self.states, self.game_spec.rulebook, chosen, self._roots, self.size * self.autoreset, self._per_point),
-            *(self._observations, self._masks, self._to_move, self._keys, *self._results),
-        )
+        stride = self.size * self.autoreset
+        arguments = self.states, self.game_spec.rulebook, chosen, self._roots, stride, self._per_point, *self._outputs
+        over_rows(kernels.step_games, self.size, self.threads, *arguments)
         return self._results
 
     def restart(self, where: Any = None, numbers: Any = None) -> None:

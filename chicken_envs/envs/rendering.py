@@ -1,11 +1,12 @@
 """What the environments share of `render`."""
 
+import warnings
 from typing import Any
 
 from chicken_envs.games import View
 from chicken_envs.options import one_of
 
-METADATA = {"render_modes": ["ansi", "rgb_array", "human"], "render_fps": 2}
+METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array", "human"], "render_fps": 2}
 
 
 class Screen:
@@ -28,6 +29,8 @@ class Screen:
         if self.mode == "human":
             self._window = self._window or drawing.Window()
             self._window.show(view, fps)
+        else:
+            warnings.warn("render() needs a render_mode: 'ansi', 'rgb_array' or 'human'.", stacklevel=3)
         return None
 
     def close(self) -> None:

@@ -15,8 +15,8 @@ from chicken_envs.envs.actions import Referee, as_actions, refuse_illegal
 from chicken_envs.envs.batch import MOST_GAMES
 from chicken_envs.errors import BadInput, IllegalMove
 from chicken_envs.games import View, game_spec
-from chicken_envs.games.interface import FINISHED, MOST_MOVES, MOST_SEATS, PLAYING, TRUNCATED, list_moves
-from chicken_envs.games.kernels import LEAVE, clear, key_of, pay, play, show, take_chance
+from chicken_envs.games.interface import FINISHED, MOST_MOVES, MOST_SEATS, PLAYING, TRUNCATED, blank_states, list_moves
+from chicken_envs.games.kernels import LEAVE, key_of, pay, play, show, start_again
 from chicken_envs.options import whole_number
 from chicken_envs.records import LAST_NUMBER
 
@@ -27,8 +27,7 @@ DRAWN = -1  # in place of a fixed seat
 def deal_in(games: Array, rulebook: Array, rows: Array, roots: Array, numbers: Array, seat: int, seats: Array) -> None:
     for row in rows:
         game, rules = games[row], rulebook[0]
-        clear(game, rules, roots[row], numbers[row])
-        take_chance(game, rules)
+        start_again(game, rules, roots[row], numbers[row])
         seats[row] = below(branch(game.key, -2), rules.players) if seat == DRAWN else seat
 
 
@@ -81,19 +80,21 @@ def show_learners(games: Array, rulebook: Array, rows: Array, seats: Array, obse
 def pay_learners(
     games: Array,
     rulebook: Array,
-    rows: Array,
+    actions: Array,
     seats: Array,
     per_point: float,
     rewards: Array,
     terminated: Array,
     truncated: Array,
 ) -> None:
+    """Writes over zeros in the rows where the learner has moved."""
     everyone = scratch(MOST_SEATS, np.float64)
-    for row in rows:
-        wipe(everyone)
-        pay(games[row], rulebook[0], per_point, everyone)
-        rewards[row] = everyone[seats[row]]
-        terminated[row], truncated[row] = games[row].status == FINISHED, games[row].status == TRUNCATED
+    for row in range(len(games)):
+        if actions[row] != LEAVE:
+            wipe(everyone)
+            pay(games[row], rulebook[0], per_point, everyone)
+            rewards[row] = everyone[seats[row]]
+            terminated[row], truncated[row] = games[row].status == FINISHED, games[row].status == TRUNCATED
 
 
 class Seats:
@@ -115,7 +116,7 @@ class Seats:
         self._skip_forced, self._per_point = bool(skip_forced), spec.per_point(reward)
         self._referee = Referee(spec, on_illegal, 'action_masks() or info["action_mask"]')
         self.rows = np.arange(size, dtype=np.int64)
-        self.games, self.seats = np.zeros(size, spec.STATE), np.zeros(size, np.int64)
+        self.games, self.seats = blank_states(size, spec.STATE), np.zeros(size, np.int64)
         self._roots, self.next_numbers, self._stride = np.zeros((size, 2), np.int64), self.rows.copy(), size
         self.is_seeded = self.has_started = False
         self._shown = *self.blank(), np.empty(size, np.int64)  # what rivals are shown
@@ -159,8 +160,8 @@ class Seats:
         if isinstance(seed, Sequence | np.ndarray) and not isinstance(seed, str):
             if len(seed) != self.size:
                 raise BadInput(f"A list of seeds needs {self.size} of them, not {len(seed)}.")
-            rows = np.array([row for row in rows if seed[row] is not None or not self.is_seeded], np.int64)
-            self._roots[rows] = np.reshape([streams(check_seed(seed[row])) for row in rows], (-1, 2))
+            rows = np.array([row for row in rows.tolist() if seed[row] is not None or not self.is_seeded], np.int64)
+            self._roots[rows] = np.reshape([streams(check_seed(seed[row])) for row in rows.tolist()], (-1, 2))
             self.next_numbers[rows], self._stride = first, 1
         else:
             self._roots[rows] = streams(check_seed(seed))
@@ -187,7 +188,7 @@ class Seats:
 
     def restart(self, rows: Array) -> None:
         self._deal(rows)
-        self._play(rows.copy(), np.full(len(rows), LEAVE, np.int64))
+        self._play(rows, np.full(len(rows), LEAVE, np.int64))
 
     def step(self, actions: Any, restarting: Array | None = None) -> tuple[Array, Array, Array, Array]:
         """Plays the learner's actions and then the rivals'. Returns rewards, terminated, truncated and replaced.
@@ -195,17 +196,30 @@ class Seats:
         Games that are over ignore their actions. The rows listed in `restarting` begin new episodes, and get zeros.
         """
         chosen, replaced = self._referee.rule(self.games, self.rows, as_actions(actions, self.size), 0)
-        paid = self.rows
         if restarting is not None and len(restarting):
-            chosen, paid = chosen.copy(), np.delete(paid, restarting)
+            chosen = chosen.copy()
             chosen[restarting] = LEAVE
             self._deal(restarting)
-        self._play(self.rows.copy(), chosen)
+        self._play(self.rows, chosen)
         results = np.zeros(self.size), np.zeros(self.size, bool), np.zeros(self.size, bool)
-        pay_learners(self.games, self.spec.rulebook, paid, self.seats, self._per_point, *results)
+        pay_learners(self.games, self.spec.rulebook, chosen, self.seats, self._per_point, *results)
         return *results, replaced
 
     def _play(self, rows: Array, actions: Array) -> None:
+        """Makes the learners' moves in `rows`, and plays on until their next.
+
+        An agent's class may offer `play_rivals`, which does all of this in one compiled call.
+        """
+        shortcut = getattr(type(self._only), "play_rivals", None)
+        arguments = self.spec, self.games, rows, actions, self.seats, self._skip_forced
+        try:
+            if not (shortcut and shortcut(self._only, *arguments)):
+                self._ask_rivals(rows.copy(), actions)
+        except BaseException:
+            self.has_started = False  # some games stop at a rival's turn
+            raise
+
+    def _ask_rivals(self, rows: Array, actions: Array) -> None:
         games, rulebook = self.games, self.spec.rulebook
         while count := play_on(games, rulebook, rows, actions, self.seats, self._skip_forced, *self._shown):
             rows, shown = rows[:count], [part[:count] for part in self._shown]
@@ -216,7 +230,6 @@ class Seats:
             try:
                 refuse_illegal(self.spec, games, rows, actions, 0)
             except IllegalMove as error:
-                self.has_started = False  # these games stop at a rival's turn
                 raise IllegalMove(f"An opponent moved illegally. {error}") from None
 
     def _ask_each(self, rows: Array, observations: Array, masks: Array, keys: Array) -> Array:

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from chicken_envs.compiled import Array, Rules, State, by_game, inner, struct
+from chicken_envs.compiled import Array, Rules, State, by_game, either, inner, struct
+from chicken_envs.compiled.intrinsics import CACHE_LINE, prefetch, prefetch_fields
 
 MOST_SEATS = 8
 MOST_MOVES = 256  # legal at once
@@ -17,12 +18,14 @@ NOBODY = -1
 PLAYING, FINISHED, TRUNCATED = 0, 1, 2
 
 
-def state_struct(*fields: tuple[Any, ...]) -> np.dtype[Any]:
-    """A game's state: its own `fields`, which include an `outcome` array, among those that all games have."""
-    return struct(
+def state_struct(*fields: tuple[Any, ...], seldom: tuple[tuple[Any, ...], ...] = ()) -> np.dtype[Any]:
+    """A game's state: its own `fields`, which include an `outcome` array, among those that all games have.
+
+    What most steps use comes first, and the whole fills a number of cache lines, so that a step touches few of them.
+    """
+    fields = (
         ("luck", "i8"),  # the root of this game's dice or deals
         ("key", "i8"),  # the root of its agents' keys
-        ("number", "i8"),
         ("moves", "i4"),
         ("events", "i4"),
         ("winners", "i2"),  # one bit a seat
@@ -32,8 +35,24 @@ def state_struct(*fields: tuple[Any, ...]) -> np.dtype[Any]:
         ("scores", "i4", MOST_SEATS),
         *fields,
         ("rewarded", "i4", MOST_SEATS),  # the scores as of the latest `points` reward
+        *seldom,
+        ("number", "i8"),
         ("history", "i8", HISTORY),  # a ring of public events
     )
+    return struct(*fields, ("padding", "u1", -struct(*fields).itemsize % CACHE_LINE))
+
+
+def blank_states(count: int, state: np.dtype[Any]) -> Array:
+    """States of zeros, which start on a cache line."""
+    space = np.zeros(count * state.itemsize + CACHE_LINE, np.uint8)
+    return np.ndarray(count, state, space, -space.ctypes.data % CACHE_LINE)
+
+
+@inner
+def fetch_soon(game: State) -> None:
+    """Asks the cache for what a step will use of a game."""
+    prefetch_fields(game, "rewarded")
+    prefetch(game.history, game.events & (HISTORY - 1))
 
 
 @inner
@@ -50,7 +69,24 @@ def read_event(packed: int) -> tuple[int, int, int, int]:
 @inner
 def seat_after(rules: Rules, seat: int, places: int) -> int:
     later = seat + places
-    return later - rules.players if later >= rules.players else later
+    return either(later >= rules.players, later - rules.players, later) & MOST_SEATS - 1
+
+
+@inner
+def place_of(rules: Rules, seat: int, other: int) -> int:
+    """How many places after `seat` the `other` sits."""
+    return either(other < seat, other - seat + rules.players, other - seat) & MOST_SEATS - 1
+
+
+@inner
+def mover(game: State) -> int:
+    """The seat to move in a game in play. Masks like this one spare numba's tests for a negative index."""
+    return game.to_move & MOST_SEATS - 1
+
+
+@inner
+def score_of(game: State, seat: int) -> int:
+    return game.scores[seat & MOST_SEATS - 1]
 
 
 @inner
@@ -79,6 +115,11 @@ def is_legal(game: State, rules: Rules, action: int) -> bool:
 
 def list_moves(game: State, rules: Rules, moves: Array) -> int:
     """Writes the legal actions of a game in play, ascending, and returns how many there are."""
+    raise NotImplementedError
+
+
+def mark_moves(game: State, rules: Rules, mask: Array) -> None:
+    """Writes the same actions as ones and zeros, over the whole of `mask`."""
     raise NotImplementedError
 
 

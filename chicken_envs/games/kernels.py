@@ -6,17 +6,22 @@ work on those rows alone, so that threads can share a batch.
 
 import numpy as np
 
-from chicken_envs.compiled import Array, Rules, State, count_bits, inner, jit, scratch, wipe
+from chicken_envs.compiled import Array, Rules, State, count_bits, either, inner, jit, scratch, wipe
+from chicken_envs.compiled.intrinsics import prefetch
 from chicken_envs.compiled.luck import KEYS, LUCK, below, branch
 from chicken_envs.games.interface import (
     FINISHED,
     MOST_MOVES,
+    NOBODY,
     PLAYING,
     TRUNCATED,
     draw_chance,
+    fetch_soon,
     is_legal,
     list_moves,
+    mark_moves,
     move,
+    mover,
     observe,
     redraw_unseen,
     set_up,
@@ -25,6 +30,10 @@ from chicken_envs.games.interface import (
 
 LEAVE = -1  # the action that leaves a game alone
 REFUSED, SEAT, PAID, OVER = -1, 7, 8, 16  # what `step_one` reports
+BLOCK = 64  # rows that step together, few enough to stay in the processor's nearest caches
+_PAST_A_BLOCK = BLOCK + 1
+CACHED_GAMES = 2048  # a larger batch outgrows the processor's own cache, and fetches a block ahead
+KINDS = 4  # of move: the first actions are each a kind of their own, and all later ones are the last kind
 
 
 @inner
@@ -45,6 +54,13 @@ def clear(game: State, rules: Rules, roots: Array, number: int) -> None:
 
 
 @inner
+def start_again(game: State, rules: Rules, roots: Array, number: int) -> None:
+    """A new game, ready for its first move."""
+    clear(game, rules, roots, number)
+    take_chance(game, rules)
+
+
+@inner
 def play(game: State, rules: Rules, action: int) -> None:
     game.moves += 1
     move(game, rules, action)
@@ -61,11 +77,10 @@ def show(game: State, rules: Rules, seat: int, observation: Array, mask: Array) 
     """Writes what a seat sees. Its mask is empty unless it is to move."""
     wipe(observation)
     observe(game, rules, seat, observation)
-    wipe(mask)
     if seat == game.to_move:
-        moves = scratch(MOST_MOVES, np.int16)
-        for index in range(list_moves(game, rules, moves)):
-            mask[np.uint16(moves[index])] = 1
+        mark_moves(game, rules, mask)
+    else:
+        wipe(mask)
 
 
 @inner
@@ -110,7 +125,7 @@ def first_illegal(first: int, last: int, games: Array, rulebook: Array, rows: Ar
     """The first index whose action is under `least`, past the action space, or illegal in its game; else -1."""
     rules = rulebook[0]
     for index in range(first, last):
-        game, action = games[rows[index]], actions[index]
+        game, action = games[np.uint64(rows[np.uint64(index)])], actions[np.uint64(index)]
         if action < least or action >= rules.actions:
             return index
         if action != LEAVE and game.status == PLAYING and not is_legal(game, rules, action):
@@ -133,6 +148,34 @@ def substitute(games: Array, rulebook: Array, actions: Array, least: int, replac
     return -1
 
 
+@inner
+def make_moves(games: Array, rules: Rules, actions: Array, movers: Array) -> int:
+    """Plays a block's actions. Notes who moved in each row, or NOBODY, and returns how many did.
+
+    Most of a move's time would go to branches that the processor guesses wrong. So like moves are made together, and
+    then all the chance that they left due.
+    """
+    rows, due = scratch(_PAST_A_BLOCK, np.uint16), scratch(_PAST_A_BLOCK, np.uint16)
+    count = chances = 0
+    for row in range(len(games)):
+        movers[row] = either(actions[row] == LEAVE, NOBODY, games[row].to_move)
+    for kind in range(KINDS):
+        for row in range(len(games)):
+            rows[np.uint16(count)] = row
+            count += (min(actions[row], KINDS - 1) == kind) & (movers[row] != NOBODY)
+    for index in range(count):
+        game = games[rows[index]]
+        game.moves += 1
+        move(game, rules, actions[rows[index]])
+        due[np.uint16(chances)] = rows[index]
+        chances += game.chance_due
+    for index in range(chances):
+        draw_chance(games[due[index]], rules)
+    for index in range(chances):
+        settle_chance(games[due[index]], rules)
+    return count
+
+
 @jit
 def step_games(
     first: int,
@@ -152,25 +195,37 @@ def step_games(
     truncated: Array,
 ) -> None:
     """Makes one legal move in each game. Unless `stride` is 0, a game that ends gives way to that many games later."""
-    rules = rulebook[0]
+    rules, movers = rulebook[0], scratch(BLOCK, np.int8)
     wipe(rewards[first:last])
-    for row in range(first, last):
-        game = games[row]
-        terminated[row] = truncated[row] = False
-        if actions[row] == LEAVE or game.status != PLAYING:
-            continue
-        mover = game.to_move
-        play(game, rules, actions[row])
-        pay(game, rules, per_point, rewards[row])
-        if game.status != PLAYING:
-            terminated[row] = game.status == FINISHED
-            truncated[row] = game.status == TRUNCATED
-            if stride:
-                clear(game, rules, roots, game.number + stride)
-                take_chance(game, rules)
-        to_move[row] = game.to_move
-        keys[row] = key_of(game)
-        show(game, rules, game.to_move if game.status == PLAYING else mover, observations[row], masks[row])
+    wipe(terminated[first:last])
+    wipe(truncated[first:last])
+    for start in range(first, last, BLOCK):
+        stop = min(start + BLOCK, last)
+        all_moved = make_moves(games[start:stop], rules, actions[start:stop], movers) == stop - start
+        if all_moved:
+            wipe(observations[start:stop])
+        for index in range(stop - start):
+            row, seat = np.uint64(start + index), movers[index] + 0
+            if len(games) > CACHED_GAMES and stop + index < last:
+                fetch_soon(games[stop + index])
+                prefetch(games, stop + index + BLOCK)
+            if seat == NOBODY:
+                continue
+            game = games[row]
+            pay(game, rules, per_point, rewards[row])
+            if game.status != PLAYING:
+                terminated[row], truncated[row] = game.status == FINISHED, game.status == TRUNCATED
+                if stride:
+                    start_again(game, rules, roots, game.number + stride)
+            if not all_moved:
+                wipe(observations[row])
+            to_move[row], keys[row] = game.to_move, key_of(game)
+            if game.status == PLAYING:
+                seat = mover(game)
+                mark_moves(game, rules, masks[row])
+            else:
+                wipe(masks[row])
+            observe(game, rules, seat, observations[row])
 
 
 @jit

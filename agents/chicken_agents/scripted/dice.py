@@ -1,17 +1,15 @@
 """Scripted play at Chicken Dice."""
 
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
-from chicken_agents.base import BuiltInAgent, read_choices
 from chicken_agents.dice.odds import chase, chase_chances, expected_points, hand_of, odds_of
+from chicken_agents.scripted.script import Scripted, scripted_move
 from chicken_envs import Spec
-from chicken_envs.compiled import Array, Rules, State, copy_of, inner, jit, scratch
+from chicken_envs.compiled import Array, Rules, State, by_game, either, inner
 from chicken_envs.games.dice.rules import is_on_board
-from chicken_envs.games.dice.state import BANK, CHICKEN, FIRST_KEEP, POINT, ROLL, STARTING, STEAL
-from chicken_envs.games.interface import MOST_MOVES
+from chicken_envs.games.dice.state import BANK, CHICKEN, FIRST_KEEP, POINT, ROLL, STARTING, STATE, STEAL
 
 NOVICE_BANKS_AT = 350
 EXACT_ROOM = 300  # under `exact`, a throw with less room than this is too likely to go past the target
@@ -39,18 +37,13 @@ def novice_worth(game: State, rules: Rules, action: int) -> float:
     return 0.0 if action == ROLL else LOST
 
 
-@jit
-def novice(
-    first: int, last: int, blank: Array, rulebook: Array, observations: Array, masks: Array, keys: Array, actions: Array
-) -> None:
-    game, rules, moves = copy_of(blank[0]), rulebook[0], scratch(MOST_MOVES, np.int16)
-    for row in range(first, last):
-        count = read_choices(game, rules, observations[row], masks[row], moves)
-        actions[row], best = moves[0], -SURE
-        for index in range(count):
-            worth = novice_worth(game, rules, moves[index])
-            if worth > best:
-                actions[row], best = moves[index], worth
+@inner
+def novice_move(game: State, rules: Rules, moves: Array) -> int:
+    chosen, best = 0, -SURE
+    for index in range(len(moves)):
+        worth = novice_worth(game, rules, moves[index])
+        chosen, best = either(worth > best, index, chosen), max(worth, best)
+    return moves[chosen] + 0
 
 
 @inner
@@ -84,10 +77,10 @@ def heuristic_worth(game: State, rules: Rules, points: Array, chances: Array, fr
     if action == STEAL:
         turn = game.offer + 0
     elif action == ROLL:
-        hand = fresh if game.phase == STARTING else hand
+        hand = either(game.phase == STARTING, fresh, hand)
     else:
         turn, left = turn_after(game, rules, action), game.dice_left - rules.keep_dice[action]
-        hand = 2 * (left - 1) + (game.chicken_left & (rules.keep_counts[action] < CHICKEN)) if left else fresh
+        hand = either(left > 0, 2 * (left - 1) + (game.chicken_left & (rules.keep_counts[action] < CHICKEN)), fresh)
     if overshoots(game, rules, turn):
         return LOST
     throwing = throw_worth(game, rules, points, chances, turn, hand)
@@ -99,28 +92,20 @@ def heuristic_move(game: State, rules: Rules, points: Array, chances: Array, fre
     chosen, best = 0, -SURE
     for index in range(len(moves)):
         worth = heuristic_worth(game, rules, points, chances, fresh, moves[index])
-        chosen, best = index if worth > best else chosen, max(worth, best)
+        chosen, best = either(worth > best, index, chosen), max(worth, best)
     return moves[chosen] + 0
 
 
-@jit
-def heuristic(
-    first: int,
-    last: int,
-    blank: Array,
-    rulebook: Array,
-    observations: Array,
-    masks: Array,
-    keys: Array,
-    actions: Array,
-    points: Array,
-    chances: Array,
-    fresh: int,
-) -> None:
-    game, rules, moves = copy_of(blank[0]), rulebook[0], scratch(MOST_MOVES, np.int16)
-    for row in range(first, last):
-        count = read_choices(game, rules, observations[row], masks[row], moves)
-        actions[row] = heuristic_move(game, rules, points, chances, fresh, moves[:count]) if count > 1 else moves[0]
+@inner
+def move_by_script(game: State, rules: Rules, tables: tuple[Array, Array, int], moves: Array) -> int:
+    """`novice` is the one with empty tables."""
+    points, chances, fresh = tables
+    return (
+        heuristic_move(game, rules, points, chances, fresh, moves) if len(points) else novice_move(game, rules, moves)
+    )
+
+
+by_game(scripted_move, STATE, move_by_script)
 
 
 @lru_cache(maxsize=16)
@@ -130,23 +115,18 @@ def heuristic_tables(spec: Spec) -> tuple[Array, Array, int]:
     return points, chase_chances(spec), int(odds_of(spec)["fresh"][0])
 
 
-class Novice(BuiltInAgent):
+class Novice(Scripted):
     """Keeps the most points, banks at 350, and never steals."""
 
     name = "novice"
-
-    def _kernel(self) -> tuple[Any, ...]:
-        return (novice,)
+    script = np.empty((0, 0, 0)), np.empty((0, 0)), 0
 
 
-class Heuristic(BuiltInAgent):
+class Heuristic(Scripted):
     """Plays for the turn's most expected points, steals when that pays, and plays the last turn to win."""
 
     name = "heuristic"
 
     def __init__(self, spec: Spec, seed: int) -> None:
         super().__init__(spec, seed)
-        self._tables = heuristic_tables(spec)
-
-    def _kernel(self) -> tuple[Any, ...]:
-        return heuristic, *self._tables
+        self.script = heuristic_tables(spec)

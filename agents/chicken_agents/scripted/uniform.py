@@ -4,62 +4,57 @@ from typing import Any
 
 import numpy as np
 
-from chicken_agents.base import NO_MOVE, BuiltInAgent
-from chicken_envs.compiled import Array, count_bits, inner, jit, lowest_bit, scratch
-from chicken_envs.compiled.intrinsics import nonzero_of_16
+from chicken_agents.base import NO_MOVE
+from chicken_agents.scripted.script import Scripted
+from chicken_envs.compiled import Array, count_bits, either, inner, jit, scratch, wipe
+from chicken_envs.compiled.intrinsics import flattened, nth_bit, shift_right
 from chicken_envs.compiled.luck import below, branch
+from chicken_envs.compiled.rows import where_not_of_64
 
-_MOST_WORDS = 16
-
-
-@inner
-def word_of(mask: Array, start: int) -> int:
-    """64 places of a mask of at least 16, one bit each."""
-    bits = 0
-    for part in range(0, 64, 16):
-        if start + part < len(mask):
-            place = min(start + part, len(mask) - 16)  # the last read overlaps the one before
-            bits |= nonzero_of_16(mask, place) >> (start + part - place) << part
-    return bits
+_MOST_WORDS = 8
+_MOST_PLACES = 64 * _MOST_WORDS
 
 
 @inner
-def pick(mask: Array, key: int) -> int:
-    words, total = scratch(_MOST_WORDS, np.int64), 0
-    words[0] = 0
-    if len(mask) < 16:
-        for action in range(len(mask)):
-            words[0] |= (mask[action] != 0) << action
-        total = count_bits(words[0])
-    else:
-        for word in range(len(mask) + 63 >> 6):
-            words[word] = word_of(mask, word << 6)
-            total += count_bits(words[word])
-    if not total:
-        return NO_MOVE
-    skip, word = below(branch(key, 0), total), 0
-    for earlier in range(len(mask) - 1 >> 6):
-        held = count_bits(words[earlier])
-        passed = (word == earlier) & (skip >= held)
-        skip -= held * passed
-        word += passed
-    bits = words[word]
-    for step in range(3):  # most masks allow few moves, and this way those cost no branch
-        bits &= bits - (skip > step)
-    for _ in range(3, skip):
-        bits &= bits - 1
-    return (word << 6) + lowest_bit(bits)
+def pick(flat: Array, first: int, words: int, within: Array, key: int) -> int:
+    """One of the actions marked in the `words` times 64 places from `flat[first]`, of those that `within` has."""
+    marked, total = scratch(_MOST_WORDS, np.int64), 0
+    for word in range(words):
+        marked[word] = where_not_of_64(flat, first + 64 * word, 0) & within[word]
+        total += count_bits(marked[word])
+    skip, bits, start = below(branch(key, 0), total), marked[0], 0
+    for word in range(1, words):
+        is_later = skip >= count_bits(bits)
+        skip -= either(is_later, count_bits(bits), 0)
+        bits, start = either(is_later, marked[word], bits), either(is_later, 64 * word, start)
+    return either(total > 0, start + nth_bit(bits, skip), NO_MOVE)
 
 
 @jit
 def choose(
     first: int, last: int, blank: Array, rulebook: Array, observations: Array, masks: Array, keys: Array, actions: Array
 ) -> None:
-    for row in range(first, last):
-        actions[row] = pick(masks[row], keys[row])
+    width, flat = masks.shape[1], flattened(masks)
+    within, padded = scratch(_MOST_WORDS, np.int64), scratch(_MOST_PLACES, np.int8)
+    for word in range(_MOST_WORDS):
+        within[word] = shift_right(-1, max(64 * word + 64 - width, 0)) if 64 * word < width else 0
+    inside = max(first, min(last, (len(flat) - _MOST_PLACES) // width))  # later rows would read past the end
+    for row in range(np.uint64(first), np.uint64(inside)):
+        start = np.int64(row) * width
+        if width <= 64:  # a constant number of words keeps them all in registers
+            actions[row] = pick(flat, start, 1, within, keys[row])
+        elif width <= 192:
+            actions[row] = pick(flat, start, 3, within, keys[row])
+        else:
+            actions[row] = pick(flat, start, _MOST_WORDS, within, keys[row])
+    wipe(padded)
+    for late in range(inside, last):
+        for action in range(width):
+            padded[action] = masks[late, action]
+        actions[late] = pick(padded, 0, _MOST_WORDS, within, keys[late])
 
 
-class Random(BuiltInAgent):
+class Random(Scripted):
     name = "random"
 
     def _kernel(self) -> tuple[Any, ...]:

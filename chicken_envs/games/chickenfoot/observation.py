@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from chicken_envs.compiled import Array, Rules, State, inner, wipe
+from chicken_envs.compiled import Array, Rules, State, count_bits, few_turns, inner, lowest_bit, wipe
+from chicken_envs.compiled.rows import AT_ONCE, fill_where, put_flags, put_scaled, where_above, where_equal
 from chicken_envs.games.chickenfoot.rules import give
 from chicken_envs.games.chickenfoot.state import MOST_TILES, TABLE, UNSEEN
 from chicken_envs.games.interface import seat_after, whole
@@ -29,7 +30,8 @@ def layout(players: int, numbers: int, most_score: float) -> list[Field]:
         Field(
             "could_hold",
             players * numbers,
-            f"per seat and number: the most tiles that could show it, given the seat's draws and passes, over {HAND_SCALE}",
+            f"per seat and number: the most tiles that could show it, "
+            f"given the seat's draws and passes, over {HAND_SCALE}",
             most_tiles,
         ),
         Field("scores", players, "each seat's total, over `rounds * hand_size * max_pip`", most_score),
@@ -40,12 +42,12 @@ def layout(players: int, numbers: int, most_score: float) -> list[Field]:
 @inner
 def observe(game: State, rules: Rules, seat: int, observation: Array) -> None:
     numbers, per_tile = rules.numbers, np.float32(1 / HAND_SCALE)
-    hand, table, ends = observation[rules.at_hand :], observation[rules.at_table :], observation[rules.at_open_ends :]
-    for tile in range(rules.tiles):
-        hand[tile] = game.place[tile] == seat
-        table[tile] = game.place[tile] == TABLE
-    for number in range(numbers):
-        ends[number] = np.float32(game.open_ends[number]) * np.float32(1 / END_SCALE)
+    for part in range(rules.tiles + AT_ONCE - 1 >> 4):
+        few_turns()
+        first = min(part * AT_ONCE, MOST_TILES - AT_ONCE)
+        put_flags(observation, rules.at_hand + first, rules.tiles - first, where_equal(game.place, first, seat))
+        put_flags(observation, rules.at_table + first, rules.tiles - first, where_equal(game.place, first, TABLE))
+    put_scaled(observation, rules.at_open_ends, numbers, game.open_ends, 1 / END_SCALE)
     observation[rules.at_owed_pip + game.owed_pip] = game.owed > 0
     observation[rules.at_owed_tiles] = game.owed / END_SCALE
     observation[rules.at_hunting] = game.hunting
@@ -53,13 +55,12 @@ def observe(game: State, rules: Rules, seat: int, observation: Array) -> None:
     observation[rules.at_boneyard] = game.boneyard * per_tile
     observation[rules.at_rounds_left] = (rules.rounds - game.rounds_done) / rules.rounds
     for place in range(rules.players):
+        few_turns()
         other = seat_after(rules, seat, place)
         observation[rules.at_to_move + place] = other == game.to_move
         observation[rules.at_hand_sizes + place] = game.hand_sizes[other] * per_tile
         observation[rules.at_scores + place] = game.scores[other] / rules.score_scale
-        could_hold = observation[rules.at_could_hold + place * numbers :]
-        for number in range(numbers):
-            could_hold[number] = np.float32(game.could_hold[other, number]) * per_tile
+        put_scaled(observation, rules.at_could_hold + place * numbers, numbers, game.could_hold[other], per_tile)
 
 
 @inner
@@ -68,12 +69,16 @@ def restore(game: State, rules: Rules, observation: Array) -> None:
     wipe(game)
     for tile in range(MOST_TILES):
         game.place[tile] = UNSEEN
-    for tile in range(rules.tiles):
-        if observation[rules.at_hand + tile] > 0.5:
-            give(game, rules, 0, tile)
-        elif observation[rules.at_table + tile] > 0.5:
-            game.place[tile] = TABLE
-            game.laid += 1
+    for first in range(0, rules.tiles, AT_ONCE):
+        in_set = (1 << min(rules.tiles - first, AT_ONCE)) - 1
+        hand = where_above(observation, rules.at_hand + first, 0.5) & in_set
+        table = where_above(observation, rules.at_table + first, 0.5) & in_set & ~hand
+        game.laid += count_bits(table)
+        start = min(first, MOST_TILES - AT_ONCE)
+        fill_where(game.place[start:], table << first - start, TABLE)
+        while hand:
+            give(game, rules, 0, first + lowest_bit(hand))
+            hand &= hand - 1
     for number in range(rules.numbers):
         game.open_ends[number] = whole(observation[rules.at_open_ends + number], END_SCALE, rules.numbers)
         game.open_numbers |= (game.open_ends[number] > 0) << number

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from chicken_envs.compiled import Array, Rules, State, inner, lowest_bit, wipe
+from chicken_envs.compiled import Array, Rules, State, either, few_turns, inner, lowest_bit, wipe
 from chicken_envs.compiled.luck import branch, shuffle
+from chicken_envs.compiled.rows import add_where, fill_where, put_flags, where_at_least, where_not
 from chicken_envs.games.chickenfoot.state import (
     BLOCKED,
     CHICKIE_TOES,
@@ -19,9 +20,12 @@ from chicken_envs.games.chickenfoot.state import (
     TABLE,
     UNSEEN,
     WENT_OUT,
+    ends_of,
     tile_of,
 )
-from chicken_envs.games.interface import FINISHED, NOBODY, end_game, note, seat_after
+from chicken_envs.games.interface import FINISHED, NOBODY, end_game, mover, note, seat_after
+
+EVERY_NUMBER = (1 << MOST_NUMBERS) - 1
 
 
 @inner
@@ -31,7 +35,7 @@ def set_up(game: State, rules: Rules) -> None:
 
 @inner
 def give(game: State, rules: Rules, seat: int, tile: int) -> None:
-    high, low = rules.high[tile], rules.low[tile]
+    high, low = rules.high[tile] & MOST_NUMBERS - 1, rules.low[tile] & MOST_NUMBERS - 1
     game.suits[seat, high] |= 1 << low
     game.suits[seat, low] |= 1 << high
     game.place[tile] = seat
@@ -41,8 +45,7 @@ def give(game: State, rules: Rules, seat: int, tile: int) -> None:
 
 @inner
 def empty_hand(game: State, seat: int) -> None:
-    for number in range(MOST_NUMBERS):
-        game.suits[seat, number] = 0
+    wipe(game.suits[seat])
     game.hand_sizes[seat] = game.pips[seat] = 0
 
 
@@ -81,8 +84,7 @@ def settle_chance(game: State, rules: Rules) -> None:
         empty_hand(game, seat)
         for index in range(rules.hand_size):
             give(game, rules, seat, game.outcome[seat * rules.hand_size + index])
-        for number in range(MOST_NUMBERS):
-            game.could_hold[seat, number] = rules.hand_size
+        fill_where(game.could_hold[seat], EVERY_NUMBER, rules.hand_size)
     wipe(game.open_ends)
     game.open_numbers = game.owed = game.laid = 0
     game.boneyard = rules.tiles - rules.players * rules.hand_size
@@ -96,69 +98,82 @@ def settle_chance(game: State, rules: Rules) -> None:
 @inner
 def live_numbers(game: State) -> int:
     """Ruling 3: the numbers that may be played on, one bit each. While tiles are owed there is only one."""
-    return 1 << game.owed_pip if game.owed else game.open_numbers
+    return either(game.owed > 0, 1 << game.owed_pip, game.open_numbers)
 
 
 @inner
 def fits(game: State, rules: Rules, tile: int) -> bool:
-    if game.hunting:
-        return tile == tile_of(game.double, game.double)
-    return live_numbers(game) & (1 << rules.high[tile] | 1 << rules.low[tile]) != 0
+    shown = 1 << rules.high[tile] | 1 << rules.low[tile]
+    return (live_numbers(game) & shown != 0) | (shown == game.hunting << game.double)
 
 
 @inner
 def numbers_held(game: State, seat: int) -> int:
-    held = np.uint16(0)
-    for number in range(MOST_NUMBERS):
-        held = np.uint16(held | game.suits[seat, number])
-    return np.int64(held)
+    return where_not(game.suits[seat], 0, 0)
+
+
+@inner
+def playable_numbers(game: State, seat: int) -> int:
+    """The numbers that a seat has a tile to play on. During the hunt none is live, and only the double will do."""
+    hunted = game.hunting << game.double
+    return numbers_held(game, seat) & live_numbers(game) | game.suits[seat, np.uint8(game.double)] & hunted
+
+
+@inner
+def allowed_ends(game: State) -> int:
+    """The numbers that a play may leave open."""
+    return either(game.hunting, 1 << game.double, EVERY_NUMBER)
 
 
 @inner
 def can_play(game: State, seat: int) -> bool:
-    if game.hunting:
-        return game.place[tile_of(game.double, game.double)] == seat
-    return numbers_held(game, seat) & live_numbers(game) != 0
+    return playable_numbers(game, seat) != 0
+
+
+@inner
+def last_resort(game: State) -> int:
+    """Ruling 4: whoever can play must play; otherwise draw; otherwise pass."""
+    return DRAW if game.boneyard else PASS
 
 
 @inner
 def list_moves(game: State, rules: Rules, moves: Array) -> int:
-    """Ruling 4: whoever can play must play; otherwise draw; otherwise pass."""
-    seat = game.to_move
-    if not can_play(game, seat):
-        moves[0] = DRAW if game.boneyard else PASS
-        return 1
-    if game.hunting:
-        moves[0] = FIRST_PLAY + game.double * (rules.numbers + 1)
-        return 1
-    count = 0
-    numbers = live_numbers(game) & numbers_held(game, seat)
+    numbers, count = playable_numbers(game, mover(game)), 0
+    moves[0] = last_resort(game)
     while numbers:
         touching = lowest_bit(numbers)
         numbers &= numbers - 1
-        others = np.int64(game.suits[seat, touching])
+        others = game.suits[mover(game), touching] & allowed_ends(game)
         while others:
             moves[count] = FIRST_PLAY + touching * rules.numbers + lowest_bit(others)
             others &= others - 1
             count += 1
-    return count
+    return max(count, 1)
+
+
+@inner
+def mark_moves(game: State, rules: Rules, mask: Array) -> None:
+    seat, count = mover(game), rules.numbers
+    numbers, allowed = playable_numbers(game, seat), allowed_ends(game)
+    put_flags(mask, 0, len(mask), (numbers == 0) << last_resort(game))
+    for touching in range(count):  # upward, since each writes zeros over the start of the next
+        few_turns()
+        first = FIRST_PLAY + touching * count
+        put_flags(mask, first, len(mask) - first, game.suits[seat, touching] & allowed & -(numbers >> touching & 1))
 
 
 @inner
 def is_legal(game: State, rules: Rules, action: int) -> bool:
-    if action < FIRST_PLAY:
-        return action == (DRAW if game.boneyard else PASS) and not can_play(game, game.to_move)
-    touching, left_open = rules.touching[action], rules.left_open[action]
-    wanted = touching == left_open == game.double if game.hunting else live_numbers(game) >> touching & 1 == 1
-    return wanted and game.place[tile_of(touching, left_open)] == game.to_move
+    seat, (touching, left_open) = mover(game), ends_of(rules, action)
+    numbers = playable_numbers(game, seat)
+    holds_fit = numbers >> touching & (game.suits[seat, touching] & allowed_ends(game)) >> left_open & 1 == 1
+    return either(action >= FIRST_PLAY, holds_fit, (action == last_resort(game)) & (numbers == 0)) == 1
 
 
 @inner
 def reveal_no_fit(game: State, seat: int) -> None:
     """A draw or a pass tells the table that no tile in the hand shows a live number."""
-    live = live_numbers(game)
-    for number in range(MOST_NUMBERS):
-        game.could_hold[seat, number] = 0 if live >> number & 1 else game.could_hold[seat, number]
+    fill_where(game.could_hold[seat], live_numbers(game), 0)
 
 
 @inner
@@ -169,52 +184,42 @@ def reveal_play(game: State, seat: int, one: int, other: int) -> None:
     tile is taken to be the oldest that it could have been, which rules out no hand that is still possible.
     """
     age = min(game.could_hold[seat, one], game.could_hold[seat, other])
-    for number in range(MOST_NUMBERS):
-        game.could_hold[seat, number] -= game.could_hold[seat, number] >= age
+    add_where(game.could_hold[seat], where_at_least(game.could_hold[seat], 0, age), -1)
 
 
 @inner
 def draw(game: State, rules: Rules, seat: int) -> None:
-    tile = np.int64(game.outcome[rules.tiles - game.boneyard])
+    tile = game.outcome[rules.tiles - game.boneyard]
     game.boneyard -= 1
     give(game, rules, seat, tile)
     game.drew_fit = fits(game, rules, tile)
-    for number in range(MOST_NUMBERS):
-        game.could_hold[seat, number] += 1
-    if not game.drew_fit:
-        reveal_no_fit(game, seat)
-    else:
-        live = live_numbers(game)
-        for number in range(MOST_NUMBERS):
-            game.could_hold[seat, number] = 1 if live >> number & 1 else game.could_hold[seat, number]
+    add_where(game.could_hold[seat], EVERY_NUMBER, 1)
+    fill_where(game.could_hold[seat], live_numbers(game), game.drew_fit)  # no older tile shows a live number
 
 
 @inner
 def lay(game: State, rules: Rules, seat: int, action: int) -> None:
     """Ruling 3."""
-    touching, left_open = rules.touching[action], rules.left_open[action]
+    touching, left_open = ends_of(rules, action)
     tile = tile_of(touching, left_open)
     game.suits[seat, touching] &= ~(1 << left_open)
     game.suits[seat, left_open] &= ~(1 << touching)
     game.place[tile] = TABLE
     game.hand_sizes[seat] -= 1
     game.pips[seat] -= rules.points[tile]
-    game.table[game.laid] = action - FIRST_PLAY
+    game.table[np.uint16(game.laid)] = action - FIRST_PLAY
     game.laid += 1
     game.drew_fit = False
     reveal_play(game, seat, touching, left_open)
-    if game.owed:
-        game.owed -= 1
-    elif not game.hunting:
-        game.open_ends[touching] -= 1
-        game.open_numbers &= ~((game.open_ends[touching] == 0) << touching)
-    if touching == left_open:
-        game.owed = rules.opening_arms if game.hunting else CHICKIE_TOES
-        game.owed_pip = touching
-        game.hunting = False
-    else:
-        game.open_ends[left_open] += 1
-        game.open_numbers |= 1 << left_open
+    covers_an_end, is_double = (game.owed == 0) & (not game.hunting), touching == left_open
+    game.open_ends[touching] -= covers_an_end
+    game.open_numbers &= ~((game.open_ends[touching] == 0) << touching)
+    game.open_ends[left_open] += not is_double
+    game.open_numbers |= (not is_double) << left_open
+    toes = either(game.hunting, rules.opening_arms, CHICKIE_TOES)
+    game.owed = either(is_double, toes, max(game.owed - 1, 0))
+    game.owed_pip = either(is_double, touching, game.owed_pip)
+    game.hunting = False
 
 
 @inner
@@ -224,6 +229,7 @@ def is_blocked(game: State, rules: Rules) -> bool:
         return False
     anyone = False
     for seat in range(rules.players):
+        few_turns()
         anyone |= can_play(game, seat)
     return not anyone
 
@@ -252,7 +258,7 @@ def end_round(game: State, rules: Rules, went_out: int) -> None:
 
 @inner
 def move(game: State, rules: Rules, action: int) -> None:
-    seat = game.to_move
+    seat = mover(game)
     if action >= FIRST_PLAY:
         note(game, PLAYED, seat, action, 0)
         lay(game, rules, seat, action)
@@ -264,5 +270,5 @@ def move(game: State, rules: Rules, action: int) -> None:
         reveal_no_fit(game, seat)
     if game.hand_sizes[seat] == 0 or is_blocked(game, rules):
         end_round(game, rules, NOBODY if game.hand_sizes[seat] else seat)
-    elif not game.drew_fit:
-        game.to_move = seat_after(rules, seat, 1)
+    else:
+        game.to_move = seat_after(rules, seat, 1 - game.drew_fit)

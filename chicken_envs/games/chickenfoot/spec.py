@@ -17,8 +17,8 @@ from chicken_envs.options import Option, whole_number
 
 implement(
     layout.STATE,
-    *(rules.set_up, rules.is_legal, rules.list_moves, rules.move, rules.draw_chance, rules.settle_chance),
-    *(worlds.redraw_unseen, observation.observe, observation.restore),
+    *(rules.set_up, rules.is_legal, rules.list_moves, rules.mark_moves, rules.move, rules.draw_chance),
+    *(rules.settle_chance, worlds.redraw_unseen, observation.observe, observation.restore),
 )
 
 

@@ -4,7 +4,7 @@ Tiles are numbered 0-0, 1-0, 1-1, 2-0, 2-1, 2-2, ... so that a smaller set is th
 A play is the action `FIRST_PLAY + touching * numbers + left_open`, where `numbers` is `max_pip + 1`.
 """
 
-from chicken_envs.compiled import inner, struct
+from chicken_envs.compiled import Rules, inner, struct
 from chicken_envs.games.interface import MOST_SEATS, state_struct
 
 DRAW, PASS, FIRST_PLAY = 0, 1, 2  # actions
@@ -18,6 +18,7 @@ CHICKIE_TOES = 3
 
 STATE = state_struct(
     ("double", "i1"),  # the number of this round's double
+    ("rounds_done", "i1"),
     ("hunting", "?"),  # that double is not down yet
     ("drew_fit", "?"),  # the seat to move has just drawn a tile that it must play
     ("owed", "i1"),  # tiles, to the double of `owed_pip`
@@ -33,10 +34,11 @@ STATE = state_struct(
     ("place", "i1", MOST_TILES),  # by tile: a seat, UNSEEN or TABLE
     ("outcome", "u1", MOST_TILES),  # the shuffled set: the hands in seat order, then the boneyard
     ("table", "u1", MOST_TILES),  # this round's plays, less FIRST_PLAY
-    ("rounds_done", "i1"),
-    ("last_out", "i1"),  # the last round: who went out (or NOBODY), the points, and where the tiles lay
-    ("last_points", "i2", MOST_SEATS),
-    ("last_place", "i1", MOST_TILES),
+    seldom=(
+        ("last_out", "i1"),  # the last round: who went out (or NOBODY), the points, and where the tiles lay
+        ("last_points", "i2", MOST_SEATS),
+        ("last_place", "i1", MOST_TILES),
+    ),
 )
 
 FIELDS = (
@@ -59,4 +61,10 @@ RULES = struct(
 @inner
 def tile_of(one: int, other: int) -> int:
     high = max(one, other)
-    return (high * (high + 1) >> 1) + min(one, other)
+    return (high * (high + 1) >> 1) + min(one, other) & 0xFFFF
+
+
+@inner
+def ends_of(rules: Rules, play: int) -> tuple[int, int]:
+    """The number that a play touches, and the one that it leaves open."""
+    return rules.touching[play & 0x1FF] & MOST_NUMBERS - 1, rules.left_open[play & 0x1FF] & MOST_NUMBERS - 1

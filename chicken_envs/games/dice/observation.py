@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from chicken_envs.compiled import Array, Rules, State, inner, wipe
+from chicken_envs.compiled import Array, Rules, State, few_turns, inner, wipe
+from chicken_envs.compiled.rows import put_scaled
 from chicken_envs.games.dice.rules import is_on_board
 from chicken_envs.games.dice.state import AMOUNT_CAP, ASIDE, BLANK, KEEPING, POINT, UP
-from chicken_envs.games.interface import PLAYING, seat_after, whole
+from chicken_envs.games.interface import PLAYING, place_of, score_of, seat_after, whole
 from chicken_envs.games.spec import Field
 
 TURN_SIZE = 2000
@@ -33,26 +34,27 @@ def layout(players: int, dice: int, target: int) -> list[Field]:
 
 @inner
 def observe(game: State, rules: Rules, seat: int, observation: Array) -> None:
-    per_point = 1 / rules.target
+    per_point, in_play = rules.per_point, game.status == PLAYING
     for place in range(rules.players):
+        few_turns()
         other = seat_after(rules, seat, place)
-        observation[rules.at_scores + place] = min(game.scores[other], AMOUNT_CAP) * per_point
+        observation[rules.at_scores + place] = min(score_of(game, other), AMOUNT_CAP) * per_point
         observation[rules.at_opened + place] = is_on_board(game, rules, other)
-        observation[rules.at_leader + place] = (other == game.leader) & (game.scores[other] > 0)
-        observation[rules.at_to_move + place] = other == game.to_move
-    observation[rules.at_last_turns] = game.last_turns / (rules.players - 1)
-    observation[rules.at_phase + game.phase] = game.status == PLAYING
+    observation[rules.at_leader + place_of(rules, seat, game.leader)] = score_of(game, game.leader) > 0
+    if in_play:
+        observation[rules.at_to_move + place_of(rules, seat, game.to_move)] = 1
+        observation[rules.at_phase + np.uint8(game.phase)] = 1
+    if game.last_turns:
+        observation[rules.at_last_turns] = game.last_turns / (rules.players - 1)
     observation[rules.at_turn_points] = min(game.turn_points, AMOUNT_CAP) * per_point
     observation[rules.at_turn_size] = min(game.turn_points + game.offer, TURN_SIZE) * (1 / TURN_SIZE)
     observation[rules.at_stolen] = game.stolen
-    observation[rules.at_dice_left + game.dice_left - 1] = 1
+    observation[rules.at_dice_left + np.uint8(game.dice_left - 1)] = 1
     observation[rules.at_chicken_left] = game.chicken_left
     observation[rules.at_offer] = min(game.offer, AMOUNT_CAP) * per_point
-    counts = rules.throw_counts[game.outcome[0]] * (game.phase == KEEPING)
-    per_die = np.float32(1 / rules.dice)
-    for face in range(6):
-        observation[rules.at_throw + face] = np.float32(counts >> 4 * face & 7) * per_die
-    observation[rules.at_chicken_up] = counts >> 24
+    faces = rules.throw_faces[np.uint16(game.outcome[0] * (game.phase == KEEPING))]  # throw 0 has no dice
+    put_scaled(observation, rules.at_throw, 6, faces, rules.per_die)
+    observation[rules.at_chicken_up] = faces[6]
 
 
 @inner

@@ -1,7 +1,10 @@
 """The rules of Chicken Dice. Numbers refer to the rulings in docs/dice.md."""
 
-from chicken_envs.compiled import Array, Rules, State, inner
+import numpy as np
+
+from chicken_envs.compiled import Array, Rules, State, count_bits, either, inner
 from chicken_envs.compiled.luck import below, branch
+from chicken_envs.compiled.rows import put_all_flags
 from chicken_envs.games.dice.state import (
     ASIDE,
     BANK,
@@ -20,9 +23,10 @@ from chicken_envs.games.dice.state import (
     STARTING,
     STEAL,
     STOLE,
+    THROWS,
     UP,
 )
-from chicken_envs.games.interface import FINISHED, PLAYING, TRUNCATED, end_game, note, seat_after
+from chicken_envs.games.interface import FINISHED, PLAYING, TRUNCATED, end_game, mover, note, score_of, seat_after
 
 
 @inner
@@ -38,7 +42,7 @@ def set_up(game: State, rules: Rules) -> None:
 
 @inner
 def is_on_board(game: State, rules: Rules, seat: int) -> bool:
-    return game.scores[seat] >= rules.opening
+    return score_of(game, seat) >= rules.opening
 
 
 @inner
@@ -54,6 +58,12 @@ def may_bank(game: State, rules: Rules) -> bool:
 
 
 @inner
+def turn_moves(game: State, rules: Rules) -> int:
+    """Ruling 2: which of `roll`, `bank` and `steal` are legal, one bit each."""
+    return (game.phase != KEEPING) << ROLL | may_bank(game, rules) << BANK | may_steal(game, rules) << STEAL
+
+
+@inner
 def list_moves(game: State, rules: Rules, moves: Array) -> int:
     if game.phase == KEEPING:
         throw = game.outcome[0]
@@ -62,19 +72,23 @@ def list_moves(game: State, rules: Rules, moves: Array) -> int:
         return rules.keeps_in[throw] + 0
     moves[0] = ROLL
     moves[1] = BANK if game.phase == DECIDING else STEAL
-    return 1 + (may_bank(game, rules) | may_steal(game, rules))
+    return count_bits(turn_moves(game, rules))
+
+
+@inner
+def choice(game: State, rules: Rules) -> int:
+    """The row of `rules.choices` that holds the legal actions: one a throw, and then one for each `turn_moves`."""
+    return either(game.phase == KEEPING, game.outcome[0], THROWS + turn_moves(game, rules)) & 0xFFFF
+
+
+@inner
+def mark_moves(game: State, rules: Rules, mask: Array) -> None:
+    put_all_flags(mask, rules.choices[choice(game, rules)])
 
 
 @inner
 def is_legal(game: State, rules: Rules, action: int) -> bool:
-    spare = 0x8888888  # one bit above each count, which the subtraction clears where the throw has too few
-    in_throw = ((rules.throw_counts[game.outcome[0]] | spare) - rules.keep_counts[action]) & spare == spare
-    return (
-        ((action >= FIRST_KEEP) & (game.phase == KEEPING) & in_throw)
-        | ((action == ROLL) & (game.phase != KEEPING))
-        | ((action == BANK) & may_bank(game, rules))
-        | ((action == STEAL) & may_steal(game, rules))
-    )
+    return rules.choices[choice(game, rules), np.uint64(action >> 6)] >> (action & 63) & 1 == 1
 
 
 @inner
@@ -93,7 +107,7 @@ def end_turn(game: State, rules: Rules) -> None:
     game.phase = STARTING
     game.turns += 1
     game.to_move = seat_after(rules, seat, 1)
-    reached = game.scores[game.leader] >= rules.target
+    reached = score_of(game, game.leader) >= rules.target
     if game.last_turns:
         game.last_turns -= 1
     elif reached and rules.final_round and not rules.exact:
@@ -132,9 +146,8 @@ def keep(game: State, rules: Rules, action: int) -> None:
 @inner
 def bank(game: State, rules: Rules) -> None:
     """Ruling 8: the banker keeps the points, and the next seat is offered them too, with the dice in hand."""
-    seat, points = game.to_move, game.turn_points
-    if game.scores[seat] + points > game.scores[game.leader]:
-        game.leader = seat
+    seat, points = mover(game), game.turn_points
+    game.leader = either(score_of(game, seat) + points > score_of(game, game.leader), seat, game.leader)
     game.scores[seat] += points
     note(game, BANKED, seat, 0, points)
     if game.stolen:
@@ -156,8 +169,10 @@ def move(game: State, rules: Rules, action: int) -> None:
         if action == STEAL:
             game.turn_points = game.offer
             game.stolen = True
-        elif game.phase == STARTING:
-            take_all_dice(game, rules)
+        else:
+            is_fresh = game.phase == STARTING
+            game.dice_left = either(is_fresh, rules.dice, game.dice_left)
+            game.chicken_left |= is_fresh & (rules.chicken_faces > 0)
         game.offer = 0
         game.chance_due = True
 
@@ -166,17 +181,17 @@ def move(game: State, rules: Rules, action: int) -> None:
 def draw_chance(game: State, rules: Rules) -> None:
     """Reads one random fraction in base six: the chicken die first, then as many regular dice as are in hand."""
     bits = branch(game.luck, (game.turns << 20) + game.throws)
-    sequences = rules.sequences[game.dice_left]
+    first, sequences = rules.first_sequence[np.uint8(game.dice_left)], rules.sequences[np.uint8(game.dice_left)]
     side = below(bits, 6)
-    sequence = below(bits, 6 * sequences) - side * sequences
-    chicken = (UP if side < rules.chicken_faces else BLANK) if game.chicken_left else ASIDE
-    game.outcome[0] = 3 * rules.faces_of_sequence[rules.first_sequence[game.dice_left] + sequence] + chicken
+    sequence = np.uint64(first + below(bits, 6 * sequences) - side * sequences)
+    chicken = either(game.chicken_left, either(side < rules.chicken_faces, UP, BLANK), ASIDE)
+    game.outcome[0] = 3 * rules.faces_of_sequence[sequence] + chicken
 
 
 @inner
 def settle_chance(game: State, rules: Rules) -> None:
     """Ruling 2: a throw with no legal keep is a bust."""
-    throw = game.outcome[0]
+    throw = game.outcome[0] & 0xFFFF
     note(game, STOLE if game.stolen & (game.throws == 0) else ROLLED, game.to_move, throw, game.turn_points)
     game.chance_due = False
     game.throws += 1

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chicken_envs.compiled import Array, inner, jit
-from chicken_envs.games.dice.state import CHICKEN, FACES, MOST_DICE, MOST_KEEPS, UP
+from chicken_envs.games.dice.state import CHICKEN, FACES, FIRST_KEEP, MOST_ACTIONS, MOST_DICE, MOST_KEEPS, THROWS, UP
 
 ILLEGAL = -1
 LONE_CHICKEN = 100
@@ -79,13 +79,26 @@ def throw_counts() -> Array:
     return np.array([counts_of(faces, chicken == UP) for faces in FACES for chicken in range(3)])
 
 
+def _held(keeps: tuple[Keep, ...]) -> Array:
+    """[throw, keep]: whether the throw holds the keep."""
+    wanted = np.array([counts_of(keep.faces, keep.chicken) for keep in keeps])
+    spare = 0x8888888  # one bit above each count, which a subtraction clears where too many are wanted
+    return ((throw_counts()[:, None] | spare) - wanted) & spare == spare
+
+
 @cache
 def keeps_by_throw(keeps: tuple[Keep, ...]) -> tuple[Array, Array]:
     """For each throw, how many of `keeps` it holds, and their places in `keeps`."""
-    wanted = np.array([counts_of(keep.faces, keep.chicken) for keep in keeps])
-    spare = 0x8888888  # one bit above each count, which a subtraction clears where too many are wanted
-    held = ((throw_counts()[:, None] | spare) - wanted) & spare == spare
-    return held.sum(axis=1), np.argsort(~held, axis=1, kind="stable")[:, :MOST_KEEPS]
+    held = _held(keeps)
+    return held.sum(axis=1), np.argsort(~held, axis=1, kind="stable")[:, :MOST_KEEPS].copy()
+
+
+@cache
+def keep_sets(keeps: tuple[Keep, ...]) -> Array:
+    """For each throw, the actions of the keeps that it holds, one bit each."""
+    flags = np.zeros((THROWS, MOST_ACTIONS), bool)
+    flags[:, FIRST_KEEP : FIRST_KEEP + len(keeps)] = _held(keeps)
+    return np.packbits(flags, axis=1, bitorder="little").view("<i8")
 
 
 @cache

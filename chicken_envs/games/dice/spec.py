@@ -17,8 +17,8 @@ from chicken_envs.options import Option
 
 implement(
     layout.STATE,
-    *(rules.set_up, rules.is_legal, rules.list_moves, rules.move, rules.draw_chance, rules.settle_chance),
-    *(rules.redraw_unseen, observation.observe, observation.restore),
+    *(rules.set_up, rules.is_legal, rules.list_moves, rules.mark_moves, rules.move, rules.draw_chance),
+    *(rules.settle_chance, rules.redraw_unseen, observation.observe, observation.restore),
 )
 
 _PHASES = ("start", "keep", "decide")
@@ -117,13 +117,17 @@ class Dice(Spec):
         return observation.layout(self.players, self.rules["dice"], self.rules["target"])
 
     def _fill_rulebook(self, rules: Any) -> None:
+        rules["per_point"], rules["per_die"] = 1 / self.rules["target"], 1 / self.rules["dice"]
         keeps = slice(FIRST_KEEP, self.actions)
         rules["keep_counts"][keeps] = [scoring.counts_of(keep.faces, keep.chicken) for keep in self.keeps]
         rules["keep_points"][keeps] = [keep.points for keep in self.keeps]
         rules["keep_dice"][keeps] = [len(keep.faces) for keep in self.keeps]
         rules["keeps_in"], places = scoring.keeps_by_throw(self.keeps)
         rules["keeps"][:, : places.shape[1]] = FIRST_KEEP + places
+        rules["choices"][layout.THROWS :, 0] = range(layout.TURN_CHOICES)
+        rules["choices"][: layout.THROWS] = scoring.keep_sets(self.keeps)
         rules["throw_counts"] = scoring.throw_counts()
+        rules["throw_faces"][:, :7] = scoring.throw_counts()[:, None] >> 4 * np.arange(7) & 7
         rules["sequences"] = 6 ** np.arange(layout.MOST_DICE + 1)
         rules["first_sequence"] = np.cumsum(rules["sequences"]) - rules["sequences"]
         rules["faces_of_sequence"] = scoring.faces_of_sequences()

@@ -7,6 +7,7 @@ A throw is numbered `3 * (the number of its regular faces in FACES) + (ASIDE, BL
 from itertools import combinations_with_replacement
 
 from chicken_envs.compiled import struct
+from chicken_envs.compiled.rows import AT_ONCE
 from chicken_envs.games.interface import MOST_SEATS, state_struct
 
 ROLL, BANK, STEAL, FIRST_KEEP = 0, 1, 2, 3  # actions
@@ -22,6 +23,7 @@ AMOUNT_CAP = 1_000_000  # observations show larger amounts as this
 FACES = [faces for dice in range(MOST_DICE + 1) for faces in combinations_with_replacement(range(1, 7), dice)]
 THROWS = 3 * len(FACES)
 MOST_ACTIONS = 512
+TURN_CHOICES = 1 << FIRST_KEEP  # the sets that roll, bank and steal can make
 MOST_KEEPS = 32  # from one throw
 
 STATE = state_struct(
@@ -36,7 +38,7 @@ STATE = state_struct(
     ("stolen", "?"),
     ("last_turns", "i1"),  # still to finish once the target is reached; 0 before
     ("leader", "i1"),  # the first to reach the highest score
-    ("shots", "i4", MOST_SEATS),
+    seldom=(("shots", "i4", MOST_SEATS),),
 )
 
 FIELDS = (
@@ -47,6 +49,8 @@ FIELDS = (
 RULES = struct(
     *((name, "i8") for name in ("players", "actions", "target", "opening", "bonus", "dice", "chicken_faces")),
     ("max_turns", "i8"),
+    ("per_point", "f8"),  # 1 / target
+    ("per_die", "f4"),
     *((name, "?") for name in ("steal", "exact", "final_round")),
     *((f"at_{name}", "u2") for name in FIELDS),
     ("sequences", "i8", MOST_DICE + 1),  # 6 ** dice
@@ -55,7 +59,9 @@ RULES = struct(
     ("keep_points", "i4", MOST_ACTIONS),
     ("keep_dice", "i1", MOST_ACTIONS),  # regular dice
     ("throw_counts", "i4", THROWS),
+    ("throw_faces", "i1", (THROWS, AT_ONCE)),  # the same counts, a byte each
     ("keeps_in", "i1", THROWS),  # how many
     ("keeps", "i2", (THROWS, MOST_KEEPS)),
+    ("choices", "i8", (THROWS + TURN_CHOICES, MOST_ACTIONS // 64)),  # sets of actions; see `choice`
     ("faces_of_sequence", "i2", sum(6**dice for dice in range(MOST_DICE + 1))),
 )
