@@ -69,4 +69,6 @@ def learned(spec: Spec, seed: int) -> NetworkAgent:
     else:
         seats = sorted(path.stem.rpartition("-")[2] for path in SHIPPED.glob(f"{spec.game}-*"))
         differences = f"players={' or '.join(seats)}, not {spec.players}"
-    raise BadInput(f"learned was trained for other rules: {differences}. Use the agent best, or train one with train.py.")
+    raise BadInput(
+        f"learned was trained for other rules: {differences}. Use the agent best, or train one with train.py."
+    )

@@ -38,7 +38,9 @@ def value_plays(game: State, rules: Rules, valuer: Valuer, plays: Array, worths:
 
 @inner
 def best_move(game: State, rules: Rules, valuer: Valuer, moves: Array, count: int) -> int:
-    return moves[value_plays(game, rules, valuer, moves[:count], scratch(MOST_MOVES, np.float64)) if count > 1 else 0] + 0
+    return (
+        moves[value_plays(game, rules, valuer, moves[:count], scratch(MOST_MOVES, np.float64)) if count > 1 else 0] + 0
+    )
 
 
 @jit

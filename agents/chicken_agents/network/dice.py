@@ -144,4 +144,6 @@ def choose(
 ) -> None:
     game, rules, moves = copy_of(blank[0]), rulebook[0], scratch(MOST_MOVES, np.int16)
     for row in range(first, last):
-        actions[row] = best_move(game, rules, net, moves, read_choices(game, rules, observations[row], masks[row], moves))
+        actions[row] = best_move(
+            game, rules, net, moves, read_choices(game, rules, observations[row], masks[row], moves)
+        )

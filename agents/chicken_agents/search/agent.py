@@ -17,7 +17,6 @@ WORLDS, MOST_WORLDS = 400, 1_000_000
 FIRST_LAP = 24  # worlds; each later lap adds half as many as came before
 TRUST = 24  # the network's first look counts as this many worlds
 CLEARLY = 2.0  # standard errors
-DEPTH = 3
 NODES_PER_WORLD = 500
 
 
@@ -30,7 +29,7 @@ class Search(BuiltInAgent):
         super().__init__(spec, seed)
         self.worlds, self.threads = whole_number("worlds", worlds, 1, MOST_WORLDS), cores()
         self.name = f"search-v{SHIPPED_VERSION}:worlds={self.worlds}"
-        self._lookout = Lookout(spec, DEPTH, weights=weights)
+        self._lookout = Lookout(spec, weights=weights)
 
     def _kernel(self) -> tuple[Any, ...]:
         return (self._choose,)

@@ -9,12 +9,12 @@ from chicken_agents.search.lookout import Lookout, world_keys
 from chicken_envs import Spec
 from chicken_envs.compiled.jit import Array
 
-WORLDS = 400
-NODES = 2_000_000
+WORLDS = 200
+NODES = 1_000_000
 
 
 class SearchJudge(SamplingJudge):
-    """Plays the round out after every move in the same worlds, or solves it. Later rounds are `standings.py`'s model."""
+    """Plays the round out after every move in the same worlds, or solves it. `standings.py` models later rounds."""
 
     def __init__(self, spec: Spec, effort: int | None, threads: int) -> None:
         super().__init__(spec, effort or WORLDS, threads)

@@ -16,7 +16,7 @@ from chicken_envs.threads import over_rows
 class Lookout:
     """Guided by `weights`, or else by the shipped network where it fits the rules, or else by `heuristic`."""
 
-    def __init__(self, spec: Spec, depth: int = 0, in_chances: bool = False, weights: Weights | None = None) -> None:
+    def __init__(self, spec: Spec, in_chances: bool = False, weights: Weights | None = None) -> None:
         if spec.game != "chickenfoot":
             raise BadInput(f"search plays chickenfoot, not {spec.game}. Use the agent best.")
         self.spec, weights = spec, weights or shipped_weights(spec)
@@ -24,7 +24,7 @@ class Lookout:
         unused = [(np.zeros((1, 1), np.float32), np.zeros(1, np.float32))]
         self._weights = weights or Weights(spec, "value", unused, spread=round_spread(spec))
         self.spread = self._weights.spread
-        self._plan = rollouts.Plan(valuer_of(self._weights), self.guided, depth, in_chances)
+        self._plan = rollouts.Plan(valuer_of(self._weights), self.guided, in_chances)
 
     def read(self, observation: Array, mask: Array) -> tuple[Array, Array]:
         """A checked row's position, as an array of one state, and its legal moves."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chicken_agents.base import read_choices
-from chicken_agents.network.chickenfoot import Valuer, value_plays
+from chicken_agents.network.chickenfoot import Valuer, best_move, value_plays
 from chicken_agents.network.standings import round_worth, win_chance
 from chicken_agents.scripted.chickenfoot import DOUBLE_WEIGHT, FOLLOW_WEIGHT, weighted_move
 from chicken_envs.compiled import Array, Rules, State, copy_into, copy_of, inner, jit, scratch
@@ -20,7 +20,6 @@ SLIPS = 8  # where all worlds are alike, one move in this many is random, so tha
 class Plan(NamedTuple):
     valuer: Valuer
     guided: bool  # the network plays; otherwise `heuristic` does, and only the valuer's spread is used
-    depth: int  # if above 0, a guided rollout stops at this many further choices of the mover's, with the network's value
     in_chances: bool  # a round's end is scored as the chance to win the game, rather than as the round's worth
 
 
@@ -42,9 +41,8 @@ def first_looks(position: Array, rulebook: Array, valuer: Valuer, plays: Array, 
 @inner
 def roll_out(game: State, world: State, rules: Rules, plan: Plan, key: int) -> float:
     """Plays on from `game`, one move after `world`. Returns the result for the seat that made that move."""
-    seat, choices, spread = world.to_move + 0, 0, plan.valuer.spread
-    moves, worths = scratch(MOST_MOVES, np.int16), scratch(MOST_MOVES, np.float64)
-    slips = rules.players == 2 and world.boneyard == 0
+    seat, spread = world.to_move + 0, plan.valuer.spread
+    moves, slips = scratch(MOST_MOVES, np.int16), rules.players == 2 and world.boneyard == 0
     while game.rounds_done == world.rounds_done:
         count, luck = list_moves(game, rules, moves), branch(key, game.laid)
         if count == 1:
@@ -52,11 +50,7 @@ def roll_out(game: State, world: State, rules: Rules, plan: Plan, key: int) -> f
         elif slips and below(luck, SLIPS) == 0:
             action = moves[below(branch(luck, 0), count)] + 0
         elif plan.guided:
-            best = value_plays(game, rules, plan.valuer, moves[:count], worths)
-            choices += game.to_move == seat
-            if 0 < plan.depth <= choices:
-                return worths[best]
-            action = moves[best] + 0
+            action = best_move(game, rules, plan.valuer, moves, count)
         else:
             action = weighted_move(game, rules, moves, count, DOUBLE_WEIGHT, FOLLOW_WEIGHT)
         move(game, rules, action)

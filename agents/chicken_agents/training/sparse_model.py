@@ -22,7 +22,11 @@ def _scatter(places: Array, values: Array, starts: Array, by_row: Array, by_inpu
         for index in range(starts[row], starts[row + 1]):
             value, at = spread(values[index]), places[index] * width
             for unit in range(0, width, LANES):
-                store(by_input, at + unit, multiply_add(value, load(by_row, row * width + unit), load(by_input, at + unit)))
+                store(
+                    by_input,
+                    at + unit,
+                    multiply_add(value, load(by_row, row * width + unit), load(by_input, at + unit)),
+                )
 
 
 def _weigh(weights: torch.Tensor, places: Array, values: Array, starts: Array) -> torch.Tensor:

@@ -99,7 +99,9 @@ class ValueLearner(Learner):
         self.optimizer.param_groups[0]["lr"] = learning_rate
         for _ in range(self.settings.epochs):
             for chosen in np.array_split(generator.permutation(noted), max(1, round(len(noted) / self.settings.batch))):
-                shards = np.array_split(chosen, 2 * max(1, round(len(chosen) / (2 * SHARD))) if len(chosen) > SHARD else 1)
+                shards = np.array_split(
+                    chosen, 2 * max(1, round(len(chosen) / (2 * SHARD))) if len(chosen) > SHARD else 1
+                )
                 shares = over_rows(self._gradients, len(shards), self.threads, valuer, shards)
                 loss, *gradients = (reduce(torch.Tensor.add_, parts) for parts in zip(*chain(*shares), strict=True))
                 for parameter, gradient in zip(self.model.parameters(), gradients, strict=True):

@@ -1,0 +1,28 @@
+PYTHON ?= python3
+MINUTES ?= 3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: demo test lint install browser
+
+demo: install
+	$(BIN)/python train.py dice --minutes $(MINUTES)
+
+test:
+	$(MAKE) --jobs=2 --no-print-directory lint browser
+	$(BIN)/python -m pytest --quiet --numprocesses=auto --maxprocesses=4 --dist=loadfile
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(PIP) --editable ".[dev]"
+	touch $@
+
+browser:
+	sh tests/install-browser.sh
