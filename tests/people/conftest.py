@@ -1,6 +1,15 @@
+import random
+
 import pytest
 
+from chicken_agents.people.web import hall
 from serving import serving
+
+
+@pytest.fixture(autouse=True)
+def seeded_games(monkeypatch):
+    generator = random.Random(0)
+    monkeypatch.setattr(hall, "new_seed", lambda: generator.getrandbits(128))
 
 
 @pytest.fixture(scope="module")

@@ -15,7 +15,7 @@ AWKWARD_NAME = "<img src=x> & 'Zoë'"
 READY = "#dock[data-ready], #notice:not([hidden])"
 NO_NETWORK = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 
-expect.set_options(timeout=1000 * int(__import__("os").environ.get("PW", PATIENCE)))
+expect.set_options(timeout=1000 * PATIENCE)
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +36,7 @@ def visit(browser):
         contexts.append(browser.new_context(base_url=root, reduced_motion="reduce", **device))
         contexts[-1].add_init_script(f"localStorage['chicken.options'] ??= JSON.stringify({{pace: '{pace}'}})")
         page = contexts[-1].new_page()
-        page.set_default_timeout(1000 * int(__import__("os").environ.get("PW", PATIENCE)))
+        page.set_default_timeout(1000 * PATIENCE)
         page.on("pageerror", faults.append)
         page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
         page.on("request", lambda request: request.url.startswith(root) or faults.append(request.url))

@@ -26,6 +26,10 @@ def new_token() -> str:
     return secrets.token_urlsafe(18)
 
 
+def new_seed() -> int:
+    return secrets.randbits(128)  # too many to search for the one that fits a hand
+
+
 class Hall:
     def __init__(self, store: Store, rivals: Rivals, most_games: int = MOST_GAMES) -> None:
         self.store, self.rivals, self._most_games = store, rivals, most_games
@@ -53,7 +57,7 @@ class Hall:
             else:
                 seats.append(Seat(hens.pop((place or 0) % len(hens)), seat.agent))
                 players.append(await self.rivals.name_in_records(seat.agent, spec))
-        record = Table(spec, secrets.randbits(128)).record(players, **notes)
+        record = Table(spec, new_seed()).record(players, **notes)
         async with self._opening:
             await self._check_room()
             await asyncio.to_thread(

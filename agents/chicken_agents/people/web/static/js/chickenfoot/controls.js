@@ -11,22 +11,21 @@ const tileIn = (move) =>
 const STEPS = { ARROWLEFT: -1, ARROWRIGHT: 1 };
 
 export class Controls {
-  /** `page` has `prompt(...words)`, `play(moves)`, and `answers`, a place for buttons beside the prompt. */
+  /** `page` has `prompt(...words)`, `say(words)`, `play(moves)`, and `answers`, a place for buttons beside the prompt. */
   constructor(root, felt, table, page) {
     Object.assign(this, { root, felt, table, page, buttons: page.answers });
   }
 
   /** Shows the hand and the seat's choices, which are none while it waits. */
   offer(view, choices) {
-    const isSameRound = this.view?.double === view.double && this.view.seat === view.seat;
-    this.drawn = isSameRound && view.hand.find((tile) => !this.view.hand.includes(tile));
+    if (view !== this.view) this.#noticeDraw(view);
     Object.assign(this, { view, choices, plays: choices.filter(({ move }) => move.startsWith("play")), held: null });
     this.tiles = view.hand.map((tile) => {
       const attributes = {
         value: tile,
         "aria-label": tile,
         disabled: !this.#ways(tile).length,
-        is: { drawn: tile === this.drawn },
+        is: { drawn: tile === this.drawn, arriving: tile === this.arriving },
       };
       return el("button.in-hand", { ...attributes, onclick: once(() => this.#pick(tile)) }, uprightTile(tile));
     });
@@ -51,6 +50,14 @@ export class Controls {
       playable.at((playable.indexOf(document.activeElement) + STEPS[key]) % playable.length).focus();
     } else if (key === "ESCAPE" && this.held) this.#pick(this.held);
     else this.buttons.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}"]`)?.click();
+  }
+
+  /** A drawn tile stays tinted until the hand next changes, since the others' moves soon follow. */
+  #noticeDraw(view) {
+    const isSameRound = this.view?.double === view.double && this.view.seat === view.seat;
+    this.arriving = isSameRound && view.hand.find((tile) => !this.view.hand.includes(tile));
+    if (!isSameRound || view.hand.length !== this.view.hand.length) this.drawn = this.arriving;
+    if (this.arriving) this.page.say(`You drew the ${this.arriving}.`);
   }
 
   #ways(tile) {
@@ -94,6 +101,7 @@ export class Controls {
   #advice(forced) {
     const { owed, table, double } = this.view;
     if (this.held) return el("b", `The ${this.held} fits both ways. Which end?`);
+    if (this.arriving && !forced) return [el("b", `You drew the ${this.arriving}. `), "It fits, so play it."];
     const turn = el("b", "Your turn, ", el("bdi", this.table.players[this.table.seat].name), ". ");
     if (forced === "pass") return [turn, "Nothing fits, and none are left."];
     if (!table.length)

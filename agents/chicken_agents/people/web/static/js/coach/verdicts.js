@@ -15,20 +15,23 @@ export function ledger(review, seat) {
   const start = review.start[seat];
   const fromRivals = own.adjusted - start + own.loss;
   const steps = [
-    ["Chance at the start", 0, start, percent(start), "total"],
+    ["At the start", 0, start, percent(start), "total"],
     ["Own slips", start, start - own.loss, signed(-own.loss || 0), "down"],
     ["Rivals' slips", start - own.loss, own.adjusted, signed(fromRivals), "up"],
     ["Without luck", 0, own.adjusted, percent(own.adjusted), "total"],
     own.luck !== null && ["Luck", own.adjusted, own.adjusted + own.luck, signed(own.luck), "luck"],
     own.result !== null && ["Result", 0, own.result, { 0: "lost", 1: "won" }[own.result] ?? "shared", "total"],
   ].filter(Boolean);
-  const within = (chance) => Math.min(Math.max(chance, 0), 1);
+  // Luck hands back chances that can be given away again, so the bars may reach past 0 and 100%.
+  const [lowest, highest] = [Math.min(0, start - own.loss), Math.max(1, own.adjusted)];
+  const within = (chance) => (chance - lowest) / (highest - lowest);
   const rows = steps.map(([label, from, to, text, kind]) => {
     const bar = el("i", { "--from": within(Math.min(from, to)), "--to": within(Math.max(from, to)) });
     return el(`tr.${kind}`, el("th", { scope: "row" }, label), el("td.span", bar), el("td", text));
   });
   const choices = `${counted(own.unforced, "choice")} gave away ${cost(own)}, or ${percent(own.loss_per_move, 2)} each.`;
-  return [el("table.ledger", rows), el("p.note", `${choices} Forced moves cost nothing.`)];
+  const beyond = own.loss > start && " Chances that come back can be given away again, so slips can add up to more.";
+  return [el("table.ledger", rows), el("p.note", `${choices} Forced moves cost nothing.`, beyond)];
 }
 
 export function costliest(game, review, seat, onPick) {

@@ -21,6 +21,10 @@ export class Controls {
       button.classList.toggle("idle", scoring.size > 0 && button.disabled);
       button.onclick = () => this.#toggle([button]);
     }
+    for (const [move, card] of Object.entries(this.felt.ways)) {
+      const isOpen = card.classList.toggle("open", choices.length > 0);
+      card.onclick = isOpen ? once(() => this.page.play([move])) : null;
+    }
     if (this.keeps.length) this.felt.mark(this.keeps.length === 1 ? this.keeps[0].move : null);
     this.#update();
   }

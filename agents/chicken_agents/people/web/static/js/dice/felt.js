@@ -10,13 +10,13 @@ const wobble = (number, place) => Math.sin(number * 12.9898 + place * 78.233);
 
 export class Felt {
   constructor(root, table) {
-    Object.assign(this, { root, table, dice: [] });
+    Object.assign(this, { root, table, dice: [], ways: {} });
     root.classList.add("dice-felt");
   }
 
   draw(view, log) {
     const turn = turnsIn(log).at(-1);
-    this.dice = [];
+    Object.assign(this, { dice: [], ways: {} });
     this.points = el("strong");
     if (!turn?.thrown) fill(this.root, this.#firstThrow(view));
     else if (turn.end?.event === "bank") fill(this.root, this.#afterBank(view, turn));
@@ -90,16 +90,15 @@ export class Felt {
       inHand(...hand),
       el("small", { "aria-hidden": "true" }, handInWords(...hand)),
     ];
-    const ways = [
-      el("div.way", way("Roll afresh", 0, ...fresh)),
-      el("span", "or"),
-      el("div.way.steal", way("Steal", offer.points, offer.dice, offer.chicken)),
-    ];
+    this.ways = {
+      roll: el("div.way", way("Roll afresh", 0, ...fresh)),
+      steal: el("div.way.steal", way("Steal", offer.points, offer.dice, offer.chicken)),
+    };
     const terms = [
       this.#name(turn.seat),
       " keeps the points either way. A thief must score with the dice that are left.",
     ];
-    return [pot, el("div.offer", ways), el("p.aside", terms)];
+    return [pot, el("div.offer", this.ways.roll, el("span", "or"), this.ways.steal), el("p.aside", terms)];
   }
 
   #nest(gains, stolen = 0) {

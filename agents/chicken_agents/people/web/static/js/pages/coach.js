@@ -14,8 +14,7 @@ class Coach {
   constructor(table, review) {
     Object.assign(this, { table, review, game: GAMES[table.game], seat: table.seat });
     this.felt = new this.game.Felt($("#felt"), table);
-    $("#judged").textContent =
-      `${howJudged(review)} ${review.exact ? "" : "± is a 95% interval. "}A dot is a slip: tap it to see it.`;
+    $("#judged").textContent = howJudged(review) + (review.exact ? "" : " ± is a 95% interval.");
     $("#place").max = review.moves.length;
     $("#place").oninput = ({ target }) => this.#goTo(target.valueAsNumber);
     $("#earlier").onclick = () => this.#goTo(this.made - 1);

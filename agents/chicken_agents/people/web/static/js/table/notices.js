@@ -4,22 +4,47 @@ import { $, el, fill, once } from "../dom.js";
 import { avatar, named } from "../people.js";
 import { figure, outcome } from "../words.js";
 
-function show(heading, ...content) {
+function show(heading, content, ...buttons) {
   const notice = $("#notice");
   notice.hidden = false;
   fill(
     notice,
-    el("div.card", { role: "group", "aria-labelledby": "headline" }, el("h2", { id: "headline" }, heading), content),
+    el(
+      "div.card",
+      { role: "group", "aria-labelledby": "headline" },
+      el("h2", { id: "headline" }, heading),
+      content,
+      el("footer", buttons),
+    ),
   );
   notice.querySelector(".go").focus({ preventScroll: true });
 }
 
 const hide = () => ($("#notice").hidden = true);
 
+/** Puts the card away. Whatever carries on from it is then under the felt. */
+function seeTheTable(before = () => {}) {
+  const onclick = () => {
+    hide();
+    before();
+    $("#dock .go").focus();
+  };
+  return el("button.quiet", { onclick }, "See the table");
+}
+
 /** Resolves when the button is pressed. */
 export function pauseWith(heading, content, label) {
   return new Promise((resolve) => {
     show(heading, content, el("div.row", el("button.big.go", { onclick: once(() => resolve(hide())) }, label)));
+  });
+}
+
+/** Resolves when the next round is asked for. */
+export function pauseForCount({ heading, count }) {
+  return new Promise((resolve) => {
+    const onward = (kind) => el(kind, { onclick: once(() => resolve(hide())) }, "Next round");
+    const beside = () => fill($("#answers"), onward("button.go"));
+    show(heading, count, el("div.row", onward("button.big.go")), seeTheTable(beside));
   });
 }
 
@@ -45,6 +70,6 @@ export function showEnd(table, token, { winners, scores }, lastRound) {
     ],
     lastRound ? [el("p.note", lastRound.heading), lastRound.count] : el("table.count", totals),
     endButtons(table, token),
-    el("button.quiet", { onclick: hide }, "See the table"),
+    seeTheTable(),
   );
 }

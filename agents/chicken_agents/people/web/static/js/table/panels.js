@@ -8,6 +8,7 @@ import { figure, howJudged, percent } from "../words.js";
 export const PACES = { slow: 1.7, normal: 1, fast: 0.45, instant: 0 };
 const LOG_LINES = 400;
 const HINT_LINES = 4;
+const SPOKEN_LINES = 10;
 
 const toEnd = (node) => (node.scrollTop = node.scrollHeight);
 
@@ -73,16 +74,19 @@ export function addToLog(game, table, events) {
 }
 
 /** Tells a screen reader, since a phone keeps the log out of sight. */
+export const say = (...words) => append($("#spoken"), [el("p", words)], SPOKEN_LINES);
+
 export function announce(game, table, events) {
-  append(
-    $("#spoken"),
-    linesOf(game, table, events).map((line) => el("p", ...line.childNodes)),
-    10,
-  );
+  for (const line of linesOf(game, table, events)) say(...line.childNodes);
 }
 
 export function watchSide() {
   $("#side").addEventListener("toggle", () => [$("#log"), $("#scorecard")].forEach(toEnd));
+}
+
+export function explainSlowHint() {
+  $("#hint").hidden = false;
+  fill($("#hint"), el("p.slow", "Still thinking. New rules can take the coach a minute or more, but only once."));
 }
 
 export function showHint(game, advice) {

@@ -6,10 +6,21 @@ import { GAMES } from "../games.js";
 import { options, rememberGame } from "../memory.js";
 import { counted, outcome } from "../words.js";
 import { Feed } from "./feed.js";
-import { endButtons, pauseWith, showEnd } from "./notices.js";
-import { addToLog, announce, linesOf, PACES, showHint, showPlayers, showScorecard } from "./panels.js";
+import { endButtons, pauseForCount, pauseWith, showEnd } from "./notices.js";
+import {
+  addToLog,
+  announce,
+  explainSlowHint,
+  linesOf,
+  PACES,
+  say,
+  showHint,
+  showPlayers,
+  showScorecard,
+} from "./panels.js";
 
 const FAR_BEHIND = 60; // frames; a page that is further behind hurries
+const PATIENCE = 2500; // milliseconds before a slow hint is explained
 
 export class Sitting {
   #waiting = []; // frames that are still to be shown
@@ -23,6 +34,7 @@ export class Sitting {
       prompt: (...words) => fill($("#prompt"), words),
       play: (moves) => this.#play(moves),
       answers: $("#answers"),
+      say,
     };
     this.controls = new this.game.Controls($("#controls"), this.felt, table, page);
     this.#sit(token, table);
@@ -32,7 +44,9 @@ export class Sitting {
   refresh() {
     fill($("#log"));
     addToLog(this.game, this.table, this.log);
+    const onward = this.isPlayingOut ? [...$("#answers").children] : []; // after a round, the way to the next
     this.#draw();
+    fill($("#answers"), onward);
     if (this.isHandingOver) fill($("#controls"));
     else if (!this.isPlayingOut) this.#offer();
   }
@@ -46,14 +60,17 @@ export class Sitting {
     const asked = this.frame;
     $("#ask-hint").disabled = true;
     $("#ask-hint").textContent = "Thinking…";
+    const timer = setTimeout(() => this.frame === asked && explainSlowHint(), PATIENCE);
     try {
       const advice = await this.feed.hint();
       if (this.frame !== asked) return;
       showHint(this.game, advice);
       this.controls.suggest(advice.moves[0].move);
     } catch (error) {
+      $("#hint").hidden = true;
       if (error.status !== 409) complain(error.message);
     } finally {
+      clearTimeout(timer);
       $("#ask-hint").textContent = "Hint";
       $("#ask-hint").disabled = this.isPlayingOut || this.#choices.length < 2;
       this.#focus();
@@ -85,7 +102,7 @@ export class Sitting {
       const round = this.#waiting.length && this.game.roundCount(this.frame.view, this.frame.events, this.table);
       if (round) {
         await sleep(this.#dwell());
-        await pauseWith(round.heading, round.count, "Next round");
+        await pauseForCount(round);
       }
     }
     this.isPlayingOut = false;
@@ -138,6 +155,7 @@ export class Sitting {
   #offer() {
     const { view } = this.frame;
     if (view.to_move === null) {
+      $("main").dataset.over = "";
       fill($("#prompt"), el("b", outcome(view.winners, this.table.players)));
       fill($("#controls"), endButtons(this.table, this.token));
     } else if (this.#choices.length) {
