@@ -1,5 +1,5 @@
 #!/bin/sh
-# The browser tests need Chromium, and the Ray test needs `ip`. On Debian this installs them; elsewhere it says so.
+# The browser tests need Chromium. On Debian this installs it; elsewhere it says so.
 set -eu
 has() { command -v "$1" >/dev/null; }
 
@@ -13,4 +13,4 @@ fi
 [ "$(id -u)" = 0 ] && as_root="" || as_root=sudo
 $as_root apt-get update -qq
 $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-    chromium fonts-dejavu-core iproute2 >/dev/null
+    chromium fonts-dejavu-core >/dev/null
