@@ -51,8 +51,9 @@ class Trainer:
             self._checkpoint()
         while (done := history.done(self.settings)) < 1:
             self._learn(self.settings.learning_rate * (1 - done))
-            # The clock starts after one lesson, which may have had to compile.
-            history.seconds += (now := time.monotonic()) - (clock or now)
+            now = time.monotonic()
+            # A sitting's first lesson may have had to compile, so it counts as an average one.
+            history.seconds += now - clock if clock else history.seconds / history.lessons
             clock, marks = now, self.settings.checkpoints
             if is_due := int(history.done(self.settings) * marks) > int(done * marks):
                 self._checkpoint()
