@@ -76,6 +76,7 @@ def server() -> Iterator[int]:
     with tempfile.TemporaryDirectory(dir=".", prefix=".server-") as data:
         script = Path(__file__).parents[1] / "evaluate.py"
         command = [sys.executable, script, "serve", "--port", "0", "--data", data, "--agent", f"slow={SLOW_SEARCH}"]
+        command += ["--max-games", "100000"]  # each row leaves its games unfinished
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
             try:
                 yield int(re.search(r":(\d+)/", process.stdout.readline())[1])

@@ -1,6 +1,8 @@
 """Whole games in Chromium, played through the page alone."""
 
+import math
 import shutil
+import time
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -13,6 +15,7 @@ PHONE = {"viewport": {"width": 375, "height": 667}, "is_mobile": True, "has_touc
 BOTH_SIZES = pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
 AWKWARD_NAME = "<img src=x> & 'Zoë'"
 READY = "#dock[data-ready], #notice:not([hidden])"
+DOUBLE_TAP = 0.5  # seconds; the page ignores a second tap on one spot that comes sooner
 NO_NETWORK = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 
 expect.set_options(timeout=1000 * PATIENCE)
@@ -56,8 +59,13 @@ def chair_at(server, page):
 def press(page, selector):
     """A real tap or click, which lands on whatever is on top and misses what is off the screen."""
     box = page.locator(selector).first.bounding_box()
-    pointer = page.mouse.click if page.viewport_size == DESKTOP["viewport"] else page.touchscreen.tap
-    pointer(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    if page.viewport_size == DESKTOP["viewport"]:
+        return page.mouse.click(*spot)
+    if math.dist(spot, getattr(page, "last_tap", (0, 0))) < 30:
+        time.sleep(DOUBLE_TAP)
+    page.touchscreen.tap(*spot)
+    page.last_tap = spot
 
 
 def by_pointer(page, choices):
@@ -201,6 +209,30 @@ def test_a_steal_a_hint_and_shots_on_request(server, visit):
     page.get_by_role("button", name="Options").click()
     page.get_by_label("Count shots").check()
     assert "0 shots" in page.inner_text("#players")
+    page.keyboard.press("Escape")
+    press(page, ".way.steal")
+    expect(page.locator("#log")).to_contain_text(f"Ben steals {offer['points']:,}")
+
+
+def test_a_drawn_tile_is_told_and_a_rounds_count_fits_a_phone(server, visit):
+    (ann,) = new_game(server, "chickenfoot", ["Ann", "@random", "@random"], {"max_pip": 9, "hand_size": 5, "rounds": 2})
+    page, draws = visit(server, f"/seat/{ann.token}", PHONE), 0
+    while page.wait_for_selector(READY) and not page.is_visible("#notice"):
+        table = ann.look()
+        by_pointer(page, table["choices"])
+        if table["choices"][0]["move"] == "draw" and not draws:
+            drew = ann.get("/news", after=table["made"], wait=20).json()["frames"][0]["view"]["hand"]
+            (tile,), draws = set(drew) - set(table["frames"][0]["view"]["hand"]), 1
+            expect(page.get_by_role("log")).to_contain_text(f"You drew the {tile}.")
+            expect(page.locator(".in-hand.drawn")).to_have_attribute("value", tile)
+    assert draws
+    count = next(event["round"] for event in ann.look()["log"] if "round" in event)
+    assert page.locator(".count td:nth-child(3)").all_inner_texts() == [f"+{points}" for points in count["points"]]
+    expect(page.locator(".count tr").last).to_be_in_viewport(ratio=1)
+    press(page, "#notice button:has-text('See the table')")
+    assert page.locator(".laid").count() == len(count["table"])
+    press(page, "#answers button:has-text('Next round')")
+    expect(page.locator("#goal")).to_contain_text("Round 2")
 
 
 @BOTH_SIZES
@@ -248,6 +280,9 @@ def test_a_study_from_its_link_to_the_opponents_names(tmp_path, visit):
         page = visit(server, f"/study/{server.site.usher.token}", PHONE)
         page.get_by_label("Your name").fill(AWKWARD_NAME)
         page.get_by_role("button", name="Join").click()
+        page.wait_for_selector(".carton")
+        page.goto("/")  # the lobby is shut, and leads back
+        page.get_by_role("link", name="Go on with your games").click()
         for number, onward in enumerate(["Carry on", "Your results"], 1):
             page.get_by_role("button", name=f"Start game {number}").click()
             page.wait_for_selector(READY)

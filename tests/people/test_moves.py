@@ -5,6 +5,7 @@ import re
 import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -104,7 +105,7 @@ def test_a_round_ends_with_its_table_and_count_before_the_next_deal(server):
     (ann,) = new_game(server, "chickenfoot")
     ann.play()
     frames = ann.get("/news", after=0).json()["frames"]
-    closing, dealt = next(pair for pair in zip(frames, frames[1:], strict=False) if pair[0]["made"] == pair[1]["made"])
+    closing, dealt = next(pair for pair in pairwise(frames) if pair[0]["made"] == pair[1]["made"])
     view, count = closing["view"], closing["events"][-1]["round"]
     assert len(view["layout"]["tiles"]) + sum(map(len, count["hands"])) + view["boneyard"] == 28
     assert count["points"] == [sum(map(int, re.findall(r"\d", "".join(hand)))) for hand in count["hands"]]

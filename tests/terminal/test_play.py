@@ -74,6 +74,15 @@ def test_the_board_shows_every_tile_laid_and_no_rivals_tile(options):
         ]
 
 
+@pytest.mark.parametrize("width", [40, 80])
+def test_a_long_hand_wraps_under_its_first_tile(width):
+    console, table = Console(file=io.StringIO(), width=width), next(positions(game_spec("chickenfoot", hand_size=13)))
+    console.print(board(table.view(0), ["Ann", "Ben"]))
+    starts = [line.index("[") for line in console.file.getvalue().splitlines() if "[" in line]
+    assert len(starts) > 1
+    assert len(set(starts)) == 1
+
+
 @pytest.mark.parametrize("game", [("dice", *SMALL_RULES), ("chickenfoot", "--rule", "rounds=1")], ids=str)
 def test_a_resumed_game_goes_as_it_would_have(game, typing):
     for words, lines in (
@@ -86,6 +95,7 @@ def test_a_resumed_game_goes_as_it_would_have(game, typing):
     whole, resumed = saved()
     assert whole.result
     assert (resumed.moves, resumed.result) == (whole.moves, whole.result)
+    assert resumed.notes["started"] >= whole.notes["started"]
     assert "no unfinished game" in refusal("play", "--resume")
 
 

@@ -6,6 +6,7 @@ import shlex
 import sys
 import uuid
 from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -87,7 +88,8 @@ def _new_game(arguments: argparse.Namespace) -> tuple[Table, list[str], dict[str
     spec = spec_from(arguments, **({"players": len(arguments.seats)} if arguments.seats else {}))
     person, rival = HUMAN + (arguments.name or "Player"), arguments.opponent or "heuristic"
     names = arguments.seats or [person, *[rival] * (spec.players - 1)]
-    notes = {"source": "terminal", "id": uuid.uuid4().hex, "hints": [0] * spec.players}
+    started = datetime.now(UTC).isoformat(timespec="seconds")
+    notes = {"source": "terminal", "id": uuid.uuid4().hex, "hints": [0] * spec.players, "started": started}
     return Table(spec, arguments.seed), names, notes
 
 
@@ -103,6 +105,7 @@ def _saved_game(arguments: argparse.Namespace, path: Path) -> tuple[Table, list[
         "source": "terminal",
         "id": name if isinstance(name, str) else uuid.uuid4().hex,
         "hints": hints if counted else [0] * spec.players,
+        "started": record.notes.get("started"),
     }
     return Table.from_record(record), arguments.seats or seats_in(record, arguments.opponent), notes
 

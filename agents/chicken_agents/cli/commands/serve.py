@@ -2,6 +2,7 @@
 
 import argparse
 import ipaddress
+import signal
 import socket
 import sys
 from contextlib import suppress
@@ -55,6 +56,7 @@ def run(arguments: argparse.Namespace) -> None:
             site.warm_up()
             shown = machine if address.is_unspecified else f"[{host}]" if address.version == 6 else host
             _announce(site, f"http://{shown}:{port}", address.is_loopback)
+            signal.signal(signal.SIGTERM, signal.default_int_handler)  # a `kill` too leaves the database in one file
             with suppress(KeyboardInterrupt):
                 Server(site).run([listener])
 

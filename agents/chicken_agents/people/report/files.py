@@ -14,6 +14,10 @@ from chicken_agents.reports.sheets import write_csv
 from chicken_envs.files import AnyPath, write_whole
 
 _PLOTTED = {"win_rate": "People's win rate", "adjusted": "Without luck"}
+_STYLE = page.Html("""<style>
+body { max-width: 70rem } table { font-size: .9rem } h3 { font-size: 1rem; margin: 1.6rem 0 0 }
+h2 { font-size: 1.35rem; padding-top: 1.2rem; border-top: 3px solid #dde1e5 }
+</style>""")
 
 
 def write_sheet(path: AnyPath, report: Report) -> None:
@@ -23,7 +27,7 @@ def write_sheet(path: AnyPath, report: Report) -> None:
 def write_page(path: AnyPath, report: Report) -> None:
     sections = [_section(setting) for setting in report.settings]
     method = page.section("How to read this", page.bullets(words.METHOD))
-    write_whole(path, page.page("People against agents", words.scope(report), *sections, method))
+    write_whole(path, page.page("People against agents", _STYLE, words.scope(report), *sections, method))
 
 
 def _section(setting: Setting) -> page.Html:

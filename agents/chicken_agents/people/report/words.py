@@ -55,7 +55,12 @@ def grids(setting: Setting) -> list[Grid]:
             ("against", "no winner", "win rate", "if abandoned games are losses", "without hinted games"),
             [*doubtful],
         ),
-        Grid("The same people against two opponents", ("against", "less", "people", *columns[3:5]), [*gaps], 2),
+        Grid(
+            "The same people against two opponents: the first rate less the second",
+            ("first", "second", "people", *columns[3:5]),
+            [*gaps],
+            2,
+        ),
         Grid("By person", ("person", *columns), [(one.name, *_main(one)) for one in setting.people]),
     )
     return [grid for grid in found if grid.rows]

@@ -39,12 +39,19 @@ def board(view: View, names: Sequence[str], shots: bool = False, ascii_only: boo
     elif view["game"] == "chickenfoot" and view["table"]:
         layout = lay_out(view["table"], view["rules"]["opening_arms"])
         picture, words = [_arm(layout, 0)], re.sub(r"(?m)^Table:.*\n(?: .*\n)*", "", words)
-    facts = Text(words)
-    facts.highlight_regex(r"(?m)^[^:\n]+:", "dim")
-    facts.highlight_regex(r"\[[0-9C-]+\]", "bold")
-    parts = Group(*seats, *picture, *([facts] if words else []))
+    parts = Group(*seats, *picture, _facts(words))
     heading, footing = Text(title, "bold"), Text(status, "bold")
     return Panel(parts, title=heading, subtitle=footing, title_align="left", subtitle_align="left", border_style="dim")
+
+
+def _facts(words: str) -> Table:
+    """Wraps each `Label: fact` anew, so that a long hand stays clear of the labels at any width."""
+    grid = Table.grid(padding=(0, 1))
+    for label, fact in re.findall(r"(?m)^(.*:) +(.*(?:\n .*)*)", words):
+        text = Text(" ".join(fact.split()))
+        text.highlight_regex(r"\[[0-9C-]+\]", "bold")
+        grid.add_row(Text(label, "dim"), text)
+    return grid
 
 
 def _dice(view: View, ascii_only: bool) -> Table:

@@ -103,7 +103,8 @@ export class Felt {
         svg("g.laid", { is }, face([tile.touching, tile.left_open], tile.angle)),
       );
     });
-    this.ends = (this.view.to_move === null ? [] : ends).map((end) => ({ end, mark: this.#endMark(end) }));
+    const places = tiles.length ? ends : [{ x: 0, y: 0, pip: this.view.double, owed: false }]; // for the first double
+    this.ends = (this.view.to_move === null ? [] : places).map((end) => ({ end, mark: this.#endMark(end) }));
     this.scene.style.setProperty("--seat", this.colour ?? "transparent");
     fill(
       this.scene,

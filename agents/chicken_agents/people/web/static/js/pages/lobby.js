@@ -113,16 +113,19 @@ function showRecent(games) {
   $("#recent").hidden = !rows.length;
 }
 
-async function hasFinishedStudy() {
+/** While a study runs, the lobby is for those who have finished it. Returns whether it is shut to this browser. */
+async function showClosed() {
   const person = recall("person");
-  return person && (await get(`/people/${person}`).catch(() => null))?.finished;
+  const progress = person && (await get(`/people/${person}`).catch(() => null));
+  Object.assign($("#resume"), { hidden: !progress, href: `/person/${person}` });
+  $("#closed").hidden = Boolean(progress?.finished);
+  return !$("#closed").hidden;
 }
 
 addEventListener("pageshow", () => ($("#start").disabled = false)); // after the Back button
 
 start(async () => {
   const { games, study } = await get("/menu");
-  if (study && !(await hasFinishedStudy())) $("#closed").hidden = false;
-  else new Lobby(games);
+  if (!study || !(await showClosed())) new Lobby(games);
   showRecent(recall("games", []));
 });
