@@ -1,5 +1,7 @@
 """Self-play by RLlib's PPO on the AEC environment, with one masked module in both seats."""
 
+import sys
+
 import numpy as np
 import ray
 import torch
@@ -15,7 +17,8 @@ import chicken_envs
 from chicken_agents.matches.match import play_match
 from chicken_agents.workers.private_cluster import private_cluster
 
-RULES = {"target": 2000, "opening": 0}
+GAME = sys.argv[1] if sys.argv[1:] else "dice"
+RULES = {"dice": {"target": 2000, "opening": 0}, "chickenfoot": {"rounds": 3}}[GAME]  # short games
 
 
 class RLlibMasks(BaseWrapper):
@@ -42,7 +45,7 @@ class RLlibAgent:
 module = RLModuleSpec(ActionMaskingTorchRLModule, model_config={"fcnet_hiddens": [64, 64]})
 config = (
     PPOConfig()
-    .environment("dice", disable_env_checking=True)  # its check plays unmasked moves
+    .environment("chicken", disable_env_checking=True)  # its check plays unmasked moves
     .env_runners(num_env_runners=0, num_envs_per_env_runner=8)
     .multi_agent(policies={"shared"}, policy_mapping_fn=lambda *_, **__: "shared")
     .rl_module(rl_module_spec=MultiRLModuleSpec(rl_module_specs={"shared": module}))
@@ -51,11 +54,12 @@ config = (
 )
 with private_cluster([1]) as (head,):  # on loopback, with Ray's outside look-ups off
     ray.init(head.gcs_address, include_dashboard=False)
-    register_env("dice", lambda _: PettingZooEnv(RLlibMasks(chicken_envs.env("dice", reward="points", **RULES))))
+    register_env("chicken", lambda _: PettingZooEnv(RLlibMasks(chicken_envs.env(GAME, reward="points", **RULES))))
     algorithm = config.build_algo()
+    spec, agent = chicken_envs.game_spec(GAME, **RULES), RLlibAgent(algorithm.get_module("shared"))
+    print("Before:", play_match(spec, [agent, "random"], games=1000, seed=1))
     for _ in range(20):
         algorithm.train()
-    agent = RLlibAgent(algorithm.get_module("shared"))
-    print(play_match(chicken_envs.game_spec("dice", **RULES), [agent, "random"], games=2000, seed=1))
+    print("After:", play_match(spec, [agent, "random"], games=1000, seed=1))
     algorithm.stop()
     ray.shutdown()

@@ -24,6 +24,9 @@ if __name__ == "__main__":
     model = MaskablePPO(
         "MlpPolicy", envs, learning_rate=3e-3, n_steps=256, batch_size=256, n_epochs=4, gamma=0.9, seed=0
     )
+    spec = game_spec("dice", **RULES)
+    model.save("dice_subprocesses.zip")
+    print("Before:", play_match(spec, ["dice_subprocesses.zip", "random"], games=1000, seed=1))
     model.learn(25_000).save("dice_subprocesses.zip")
+    print("After:", play_match(spec, ["dice_subprocesses.zip", "random"], games=1000, seed=1))
     envs.close()
-    print(play_match(game_spec("dice", **RULES), ["dice_subprocesses.zip", "random"], games=2000, seed=1))

@@ -4,6 +4,8 @@ Tianshou's next observation is that of whoever moves next. So its value is negat
 then: a seat often moves many times running.
 """
 
+import sys
+
 import numpy as np
 import torch
 from tianshou.algorithm import DQN
@@ -17,8 +19,9 @@ from tianshou.utils.net.common import Net
 import chicken_envs
 from chicken_agents.matches.match import play_match
 
-RULES = {"target": 2000, "opening": 0}
-GAMES = 32
+GAME = sys.argv[1] if sys.argv[1:] else "dice"
+RULES = {"dice": {"target": 2000, "opening": 0}, "chickenfoot": {"rounds": 3}}[GAME]  # short games
+AT_ONCE = 32
 
 
 class MoversReward(PettingZooEnv):
@@ -46,21 +49,22 @@ class TianshouAgent:
 
 np.random.seed(0)
 torch.manual_seed(0)
-spec = chicken_envs.game_spec("dice", **RULES)
-envs = DummyVectorEnv([lambda: MoversReward(chicken_envs.env("dice", reward="points", **RULES))] * GAMES)
+spec = chicken_envs.game_spec(GAME, **RULES)
+envs = DummyVectorEnv([lambda: MoversReward(chicken_envs.env(GAME, reward="points", **RULES))] * AT_ONCE)
 envs.seed(0)
 network = Net(state_shape=spec.features, action_shape=spec.actions, hidden_sizes=[64, 64])
 policy = DiscreteQLearningPolicy(model=network, action_space=spec.action_space, eps_training=0.2)
 algorithm = ZeroSumDQN(policy=policy, optim=AdamOptimizerFactory(lr=1e-3), gamma=0.9, target_update_freq=50)
+print("Before:", play_match(spec, [TianshouAgent(policy), "random"], games=1000, seed=1))
 algorithm.run_training(
     OffPolicyTrainerParams(
-        training_collector=Collector(algorithm, envs, VectorReplayBuffer(50_000, GAMES), exploration_noise=True),
+        training_collector=Collector(algorithm, envs, VectorReplayBuffer(50_000, AT_ONCE), exploration_noise=True),
         max_epochs=1,
         epoch_num_steps=30_000,
-        collection_step_num_env_steps=8 * GAMES,
+        collection_step_num_env_steps=8 * AT_ONCE,
         batch_size=256,
         update_step_num_gradient_steps_per_sample=1 / 32,
         show_progress=False,
     )
 )
-print(play_match(spec, [TianshouAgent(policy), "random"], games=2000, seed=1))
+print("After:", play_match(spec, [TianshouAgent(policy), "random"], games=1000, seed=1))

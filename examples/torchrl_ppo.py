@@ -4,6 +4,8 @@ TorchRL observes and pays every seat at every step, so each seat's returns are i
 has really moved, and only its rows go into the loss.
 """
 
+import sys
+
 import torch
 from tensordict.nn import TensorDictModule
 from torchrl.envs import ExplorationType, PettingZooWrapper, set_exploration_type
@@ -14,7 +16,8 @@ from torchrl.objectives.value.functional import generalized_advantage_estimate
 import chicken_envs
 from chicken_agents.matches.match import play_match
 
-RULES = {"target": 2000, "opening": 0}
+GAME = sys.argv[1] if sys.argv[1:] else "dice"
+RULES = {"dice": {"target": 2000, "opening": 0}, "chickenfoot": {"rounds": 3}}[GAME]  # short games
 OBSERVATION = "observation", "observation"
 
 
@@ -28,7 +31,7 @@ class TorchRLAgent:
 
 
 torch.manual_seed(0)
-game = chicken_envs.env("dice", reward="points", **RULES)
+game = chicken_envs.env(GAME, reward="points", **RULES)
 spec = game.game_spec
 env = PettingZooWrapper(game, use_mask=True, group_map={"seats": game.possible_agents}, seed=0)
 network = MLP(spec.features, spec.actions, num_cells=[64, 64])
@@ -43,6 +46,7 @@ critic = TensorDictModule(MLP(spec.features, 1, num_cells=[64, 64]), [OBSERVATIO
 loss = ClipPPOLoss(actor, critic, normalize_advantage=True)
 optimizer = torch.optim.Adam(loss.parameters(), lr=3e-3)
 
+print("Before:", play_match(spec, [TorchRLAgent(network), "random"], games=1000, seed=1))
 for _ in range(30):
     with torch.no_grad(), set_exploration_type(ExplorationType.RANDOM):
         steps = env.rollout(512, policy, break_when_any_done=False)
@@ -65,4 +69,4 @@ for _ in range(30):
             (parts["loss_objective"] + parts["loss_critic"] + parts["loss_entropy"]).backward()
             optimizer.step()
 
-print(play_match(spec, [TorchRLAgent(network), "random"], games=2000, seed=1))
+print("After:", play_match(spec, [TorchRLAgent(network), "random"], games=1000, seed=1))

@@ -14,8 +14,8 @@ from chicken_envs import game_spec, load_agent
 RULES = {"dice": {"target": 1000, "opening": 0}, "chickenfoot": {"rounds": 2}}
 SPECS = {game: game_spec(game, **rules) for game, rules in RULES.items()}
 ALGOS = ("value", "ppo")
-# About eight lessons each.
-STEPS = {("value", "dice"): 400, ("value", "chickenfoot"): 1600, ("ppo", "dice"): 256, ("ppo", "chickenfoot"): 256}
+# Five to ten lessons each.
+STEPS = {("value", "dice"): 1000, ("value", "chickenfoot"): 1600, ("ppo", "dice"): 256, ("ppo", "chickenfoot"): 256}
 
 
 def flags(**settings):

@@ -78,7 +78,9 @@ def test_progress_shows_the_time_left_and_perfect_play_once_it_is_solved(tmp_pat
 
 def test_the_best_weights_are_the_latest_that_none_clearly_beats():
     def best(*rates):
-        scores = [{"random": Score(1, 1, 1, 9), "heuristic": Score(rate, rate - 0.02, rate + 0.02, 9)} for rate in rates]
+        scores = [
+            {"random": Score(1, 1, 1, 9), "heuristic": Score(rate, rate - 0.02, rate + 0.02, 9)} for rate in rates
+        ]
         return History(checkpoints=[Checkpoint(steps, 0, 0, each) for steps, each in enumerate(scores)]).best().steps
 
     assert best(0.9, 0.3, 0.52, 0.5) == 3
@@ -157,7 +159,7 @@ def test_a_wrong_settings_file_is_named(tmp_path, text, words):
         ("dice --minutes 1 --steps 5", "not both"),
         ("dice --hidden 20", "multiples of 16"),
         ("dice --opponent heurstic", "heuristic"),
-        ("chickenfoot --opponent optimal", "optimal"),
+        ("chickenfoot --opponent optimal", "Perfect play is known only"),
         ("dice --opponent odd_agents:broken", "no model"),
         ("dice --rule players=9", "players"),
         ("dice --device cuda:99", "no device"),

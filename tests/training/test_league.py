@@ -24,9 +24,9 @@ def test_members_are_drawn_more_often_where_the_learner_does_worse(tmp_path):
     assert [name for name, _ in drawn.most_common()] == ["heuristic", "self", "novice", "random"]
 
 
-@pytest.mark.parametrize("algo", ALGOS)
-def test_a_league_holds_the_learner_the_baselines_and_the_latest_snapshots(tmp_path, no_curves, algo):
-    finish(*tiny(tmp_path, algo=algo, opponent="league", games=2, steps=480, checkpoints=SNAPSHOTS + 2))
+@pytest.mark.parametrize(("algo", "steps"), [("value", 1200), ("ppo", 320)])
+def test_a_league_holds_the_learner_the_baselines_and_the_latest_snapshots(tmp_path, no_curves, algo, steps):
+    finish(*tiny(tmp_path, algo=algo, opponent="league", games=2, steps=steps, checkpoints=SNAPSHOTS + 2))
     history, _, notes = load_state(Run.open(tmp_path))
     snapshots = [f"checkpoints/step-{each.steps:012}.safetensors" for each in history.checkpoints[1:]]
     assert len(snapshots) > SNAPSHOTS

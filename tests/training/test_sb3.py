@@ -193,7 +193,9 @@ def test_masks_hold_in_subprocesses_with_a_neural_opponent(finished, method):
     if method not in multiprocessing.get_all_start_methods():
         pytest.skip(f"this system cannot {method}")
     (opponent := load_agent(finished, DICE, threads=2)).act(*positions("dice"))
-    make = partial(gymnasium.make, "chicken_envs:ChickenDice-v0", opponent=opponent, on_illegal="raise", **RULES["dice"])
+    make = partial(
+        gymnasium.make, "chicken_envs:ChickenDice-v0", opponent=opponent, on_illegal="raise", **RULES["dice"]
+    )
     envs = SubprocVecEnv([make] * 2, start_method=method)
     try:
         model = MaskablePPO("MlpPolicy", envs, n_steps=64, n_epochs=1, seed=0).learn(256)

@@ -1,19 +1,40 @@
 """Whom the learner plays in each lesson: itself, one named agent, or a league."""
 
+import traceback
 from pathlib import Path
 
 import numpy as np
 
+from chicken_agents.base import BuiltInAgent
+from chicken_agents.matches.entrants import describe
 from chicken_agents.network.agent import NetworkAgent
 from chicken_agents.network.weights import Weights
 from chicken_agents.runs.exams import SCRIPTED
 from chicken_agents.runs.settings import LEAGUE, SELF, Settings
 from chicken_agents.training.learner import Opponent
-from chicken_envs import Agent, Spec, load_agent
+from chicken_envs import Agent, BadInput, Spec, load_agent
+from chicken_envs.compiled.jit import Array
 
 SNAPSHOTS = 8  # the latest checkpoints, which are members
 FLOOR = 0.02  # of a member's weight, so that a beaten one is still met now and then
 MEMORY = 500  # games, after which a result counts 1/e as much
+
+
+class _Guest:
+    """A user's agent, whose errors end a run as any other mistake does."""
+
+    def __init__(self, name: str, agent: Agent) -> None:
+        self.name, self._agent = name, agent
+
+    def act(self, observations: Array, masks: Array, keys: Array | None = None) -> Array:
+        try:
+            return self._agent.act(observations, masks, keys)
+        except (Exception, SystemExit) as error:
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            raise BadInput(
+                f"The opponent {self.name} raised {describe(error)}, at {frame.filename} line {frame.lineno}. "
+                "Mend it, and go on with --resume."
+            ) from error
 
 
 class League:
@@ -24,12 +45,14 @@ class League:
         self.spec, self.settings, self.folder = spec, settings, folder
         members = (SELF, *SCRIPTED) if settings.opponent == LEAGUE else (settings.opponent,)
         self.win_rates = dict.fromkeys(members, 1 / spec.players)
-        self._agents: dict[str, Agent] = {settings.opponent: named} if named else {}
+        self._named = named
+        self._agents: dict[str, Agent] = {}
 
     def find(self, name: str) -> Opponent:
         if name != SELF and name not in self._agents:
             if name in (*SCRIPTED, self.settings.opponent):
-                self._agents[name] = load_agent(name, self.spec, self.settings.seed, threads=1)
+                agent = self._named or load_agent(name, self.spec, self.settings.seed, threads=1)
+                self._agents[name] = agent if isinstance(agent, BuiltInAgent) else _Guest(name, agent)
             else:
                 self._agents[name] = NetworkAgent(self.spec, 0, Weights.load(self.folder / name), name, samples=True)
         return Opponent(name, self._agents.get(name))
