@@ -185,3 +185,9 @@ def test_a_resumed_run_keeps_its_settings(finished, given):
 def test_an_opponents_fault_is_named(tmp_path, algo, opponent, words):
     done = train(*tiny(tmp_path, algo=algo, opponent=f"odd_agents:{opponent}"))
     assert (done.status, words in done.errors) == (2, True)
+
+
+def test_the_docs_describe_every_setting_and_file(finished):
+    page = (Path(__file__).parents[2] / "docs" / "training.md").read_text(encoding="utf-8")
+    names = [*MEANINGS, *(path.name + "/" * path.is_dir() for path in finished.glob("[!.]*"))]
+    assert [name for name in names if f"`{name}`" not in page] == []
