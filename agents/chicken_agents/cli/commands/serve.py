@@ -1,6 +1,7 @@
 """evaluate.py serve: a table in the browser."""
 
 import argparse
+import gc
 import ipaddress
 import signal
 import socket
@@ -54,6 +55,7 @@ def run(arguments: argparse.Namespace) -> None:
         with open_site(settings) as site:
             print("Getting the agents ready. The first start compiles them, which takes a while.", file=sys.stderr)
             site.warm_up()
+            gc.freeze()  # or each full collection would walk all of numba's objects while people wait
             shown = machine if address.is_unspecified else f"[{host}]" if address.version == 6 else host
             _announce(site, f"http://{shown}:{port}", address.is_loopback)
             signal.signal(signal.SIGTERM, signal.default_int_handler)  # a `kill` too leaves the database in one file

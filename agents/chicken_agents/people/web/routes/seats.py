@@ -15,6 +15,7 @@ from chicken_agents.people.web.site import Site
 from chicken_envs import Record
 
 LONGEST_WAIT = 25.0  # seconds; proxies and browsers drop a request that stays silent much longer
+QUICK_ANSWER = 0.4  # seconds; less than a page leaves a move on the table before it shows the next
 Wait = Annotated[float, Query(ge=0, le=LONGEST_WAIT)]
 
 
@@ -73,6 +74,8 @@ def routes(site: Site) -> APIRouter:
         game, seat = await site.hall.seat(token)
         if after == game.made and not game.table.over and not site.hall.closing:
             await game.wait_for_news(wait)
+            if game.thinking:  # a quick answer goes out with the move that it answers, in one request
+                await asyncio.wait([game.thinking], timeout=min(wait, QUICK_ANSWER))
         return JSONResponse(await news(game, seat, after))
 
     @router.post("/moves")
