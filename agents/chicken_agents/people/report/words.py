@@ -71,9 +71,8 @@ def title(setting: Setting) -> str:
 
 
 def remarks(setting: Setting) -> str:
-    turnout = (
-        setting.joined and f"{counted(setting.joined, 'person', 'people')} joined, and {setting.completed} finished."
-    )
+    joined = setting.joined
+    turnout = f"{counted(joined, 'person', 'people')} joined, and {setting.completed} finished." if joined else ""
     values = setting.judge and f"Luck and loss are {'exact' if setting.exact else 'estimates'}, from {setting.judge}."
     return " ".join(filter(None, (turnout, values or "No move was judged.")))
 

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 
@@ -34,7 +34,7 @@ class Rivals:
         self._games = {name: list(GAMES) for name in self._sources} | {n: [g] for n, g in ONE_GAME_ONLY.items()}
         self._solves, self._lock = solves, threading.Lock()
         self._lanes: dict[str, Lane] = defaultdict(lambda: Lane(THREADS_EACH))
-        self._idle = lru_cache(maxsize=64)(lambda name, spec: [])
+        self._idle: Callable[[str, Spec], list[Agent]] = lru_cache(maxsize=64)(lambda name, spec: [])
 
     def menu(self, game: str) -> list[dict[str, str]]:
         return [{"name": name, "about": ABOUT.get(name, "")} for name in self._sources if game in self._games[name]]

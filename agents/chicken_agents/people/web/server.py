@@ -18,7 +18,7 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         family, kind, protocol, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
         # With its protocol named, asyncio turns Nagle's algorithm off, which would add 40 ms to most replies.
-        return socket.socket(family, kind, protocol, socket.create_server(address[:2], family=family).detach())  # type: ignore[arg-type]
+        return socket.socket(family, kind, protocol, socket.create_server(address[:2], family=family).detach())
     except (OSError, UnicodeError) as error:
         code = getattr(error, "errno", None)
         reason = os.strerror(code) if code and code > 0 else "no such address"
