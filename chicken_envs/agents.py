@@ -12,6 +12,7 @@ from typing import Any, Protocol, runtime_checkable
 
 from chicken_envs.compiled import Array
 from chicken_envs.compiled.luck import check_seed
+from chicken_envs.envs.batch import Batch
 from chicken_envs.errors import BadInput, quoted, unknown
 from chicken_envs.games import Spec, game_spec
 from chicken_envs.options import whole_number
@@ -55,7 +56,8 @@ def load_agent(name: Any, env: Any, seed: int | None = 0, threads: int | None = 
     """An agent for `env`'s rules.
 
     `name` is a registered name with any settings (`search:worlds=400`), a run's folder, a weights file,
-    `module:factory`, or an agent, which is returned as it is. `threads` limits a built-in agent's threads.
+    `module:factory`, or an agent, which is returned as it is. `threads` limits a built-in agent's threads; by
+    default it uses as many as a batch that has several.
     """
     if callable(getattr(name, "act", None)) and not isinstance(name, type):
         return name
@@ -67,6 +69,8 @@ def load_agent(name: Any, env: Any, seed: int | None = 0, threads: int | None = 
     agent = _build(name, spec_of(env), check_seed(seed))
     if not callable(getattr(agent, "act", None)):
         raise BadInput(f"{name} made {quoted(agent)}, which has no act(observations, masks, keys) method.")
+    if threads is None and isinstance(env, Batch) and env.threads > 1:
+        threads = env.threads
     if threads is not None and hasattr(agent, "use_threads"):
         agent.use_threads(whole_number("threads", threads, 1, MOST_THREADS))
     return agent

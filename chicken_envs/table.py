@@ -31,7 +31,8 @@ def illegal_move(spec: Spec, games: Array, action: int, where: str = "") -> Ille
     if games[0]["status"] != PLAYING:
         return IllegalMove(f"{where}{move} is illegal, since the game is over.")
     seat = int(games[0]["to_move"])
-    legal = ", ".join(f"{spec.action_names[other]} ({other})" for other in np.flatnonzero(show(spec, games, seat)[1]))
+    allowed = np.flatnonzero(show(spec, games, seat)[1]).tolist()
+    legal = ", ".join(f"{spec.action_names[other]} ({other})" for other in allowed)
     position = spec.position(spec.view(games[0], seat))
     return IllegalMove(f"{where}{move} is illegal for seat {seat}. Position: {position}. Legal: {legal}.")
 

@@ -15,6 +15,7 @@ from typing import Any
 
 import numba
 from numba.core import caching, serialize
+from numba.core.runtime import rtsys
 
 from chicken_envs.files import write_whole
 
@@ -64,7 +65,8 @@ class _Entries:
         self._folder, self._name, self._stamp = Path(folder), name, stamp
 
     def _path(self, key: Any) -> Path:
-        return self._folder / f"{self._name}.{self._stamp}.{_short_hash(key, numba.config.BOUNDSCHECK)}.nbc"
+        checks_bounds = vars(numba.config)["BOUNDSCHECK"]
+        return self._folder / f"{self._name}.{self._stamp}.{_short_hash(key, checks_bounds)}.nbc"
 
     def load(self, key: Any) -> Any:
         try:
@@ -88,6 +90,12 @@ class KernelCache(caching.FunctionCache):
         stamp = _short_hash(_sources_digest(function.__module__), own_file, numba.__version__)
         name = f"{function.__module__.rpartition('.')[2]}.{function.__name__}.{sys.implementation.cache_tag}"
         self._cache_file: Any = _Entries(self.cache_path, name, stamp)
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """numba's own first loads all that compiling needs, which takes longer than every import together."""
+        rtsys.initialize(target_context)
+        with suppress(OSError):
+            return self._load_overload(sig, target_context)
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(OSError):  # a full disk costs only the next start's time

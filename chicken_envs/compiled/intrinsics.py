@@ -5,7 +5,6 @@ from typing import Any
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
-from numba.np.arrayobj import populate_array
 
 intrinsic: Any = extending.intrinsic  # numba's annotation keeps the first parameter, which callers do not pass
 
@@ -107,19 +106,19 @@ def _prefetch(builder: Any, address: Any) -> None:
 
 
 @intrinsic(prefer_literal=True)
-def prefetch_fields(_: Any, record: Any, until: Any) -> Any:
-    """Asks the cache for the start of each field before the one named. Most options use no more of them."""
-    if not isinstance(until, types.StringLiteral):
+def prefetch_fields(_: Any, record: Any, until: Any, most: Any) -> Any:
+    """Asks the cache for the start of each field before the one named, in at `most` so many lines."""
+    if not isinstance(until, types.StringLiteral) or not isinstance(most, types.IntegerLiteral):
         return None
     end = record.offset(until.literal_value)
     lines = {offset // CACHE_LINE for offset in map(record.offset, record.fields) if offset < end}
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        for line in sorted(lines):
+        for line in sorted(lines)[: most.literal_value]:
             _prefetch(builder, builder.gep(builder.bitcast(args[0], _BYTE_POINTER), [_INT64(line * CACHE_LINE)]))
         return context.get_dummy_value()
 
-    return types.void(record, until), generate
+    return types.void(record, until, most), generate
 
 
 @intrinsic
@@ -131,6 +130,14 @@ def prefetch(_: Any, row: Any, at: Any) -> Any:
         return context.get_dummy_value()
 
     return types.void(row, types.int64), generate
+
+
+def _row(context: Any, builder: Any, kind: Any, start: Any, length: Any, size: Any) -> Any:
+    """An array of `length` items of `size` bytes, which owns no memory."""
+    row = context.make_array(kind)(context, builder)
+    data = builder.bitcast(start, row.data.type)
+    context.populate_array(row, data=data, shape=[length], strides=[size], itemsize=size, meminfo=None)
+    return row._getvalue()
 
 
 def _stack_bytes(builder: Any, size: int) -> Any:
@@ -154,10 +161,8 @@ def scratch(_: Any, length: Any, kind: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         size = array_type.dtype.bitwidth // 8
-        array = context.make_array(array_type)(context, builder)
-        data = builder.bitcast(_stack_bytes(builder, length.literal_value * size), array.data.type)
-        populate_array(array, data, [_INT64(length.literal_value)], [_INT64(size)], size, meminfo=None)
-        return array._getvalue()
+        space = _stack_bytes(builder, length.literal_value * size)
+        return _row(context, builder, array_type, space, _INT64(length.literal_value), _INT64(size))
 
     return array_type(length, kind), generate
 
@@ -168,12 +173,8 @@ def flattened(_: Any, rows: Any) -> Any:
     flat_type = rows.copy(ndim=1)
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        whole, flat = (
-            context.make_array(rows)(context, builder, args[0]),
-            context.make_array(flat_type)(context, builder),
-        )
-        populate_array(flat, whole.data, [whole.nitems], [whole.itemsize], whole.itemsize, meminfo=None)
-        return flat._getvalue()
+        whole = context.make_array(rows)(context, builder, args[0])
+        return _row(context, builder, flat_type, whole.data, whole.nitems, whole.itemsize)
 
     return (flat_type(rows), generate) if rows.layout == "C" else None
 

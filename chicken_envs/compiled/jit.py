@@ -23,6 +23,8 @@ Rules = Any  # its options and lookup tables: another record
 F = TypeVar("F", bound=Callable[..., Any])
 
 _FLAGS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INLINED: Any = {**_FLAGS, "forceinline": True}
+_INNER: dict[str, Any] = {**_INLINED, "no_cpython_wrapper": True}
 
 
 def struct(*fields: tuple[Any, ...]) -> np.dtype[Any]:
@@ -32,7 +34,7 @@ def struct(*fields: tuple[Any, ...]) -> np.dtype[Any]:
 
 def jit(function: F) -> F:
     """Compiles a kernel that Python calls. It is cached on disk wherever a folder can be written to."""
-    kernel = numba.njit(nogil=True, **_FLAGS)(function)
+    kernel: Any = numba.njit(nogil=True, **_FLAGS)(function)
     with suppress(RuntimeError, OSError):
         kernel._cache = KernelCache(function)
     return kernel
@@ -44,7 +46,7 @@ def _widened(argument: Any) -> Any:
 
 def inner(function: F) -> F:
     """Compiles a function that only kernels call. Its integers arrive as int64, so it compiles once."""
-    kernel = numba.njit(no_cpython_wrapper=True, forceinline=True, **_FLAGS)(function)
+    kernel: Any = numba.njit(**_INNER)(function)
     template = kernel.get_call_template
     kernel.get_call_template = lambda arguments, keywords: template(tuple(map(_widened, arguments)), keywords)
     return kernel
@@ -57,6 +59,6 @@ def by_game(declaration: Callable[..., Any], state: np.dtype[Any], implementatio
     """
     state_type = numba.from_dtype(state)
 
-    @overload(declaration, strict=False, jit_options={**_FLAGS, "forceinline": True})
+    @overload(declaration, strict=False, jit_options=_INLINED)
     def choose(*arguments: Any) -> Any:
         return implementation.py_func if arguments[0] == state_type else None

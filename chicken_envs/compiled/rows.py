@@ -42,7 +42,7 @@ def _finder(comparison: str, lanes: int = AT_ONCE) -> Any:
     @intrinsic
     def find(_: Any, row: Any, at: Any, value: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            items = builder.load(_address(context, builder, row, *args[:2], lanes), align=1)
+            items = builder.load(_address(context, builder, row, args[0], args[1], lanes), align=1)
             compare = builder.fcmp_ordered if isinstance(row.dtype, types.Float) else builder.icmp_signed
             flags = compare(comparison, items, _in_every_lane(builder, args[2], lanes))
             return builder.zext(builder.bitcast(flags, ir.IntType(lanes)), _INT64)
@@ -54,7 +54,7 @@ def _finder(comparison: str, lanes: int = AT_ONCE) -> Any:
 
 # Each is called as `(row, at, value)`, and gives the set of the items from `row[at]` that compare so with `value`.
 where_equal, where_not, where_at_least, where_above = map(_finder, ("==", "!=", ">=", ">"))
-where_not_of_64 = _finder("!=", 64)
+where_equal_of_64, where_not_of_64 = _finder("==", 64), _finder("!=", 64)
 
 
 def _changer(change: Any) -> Any:
@@ -102,7 +102,7 @@ def put_flags(_: Any, row: Any, at: Any, count: Any, bits: Any) -> Any:
     """Writes a set as ones and zeros over `count` items from `row[at]`, or 16 if that is fewer."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _put(context, builder, row, *args[:3], _ones_and_zeros(context, builder, row, args[3]))
+        return _put(context, builder, row, args[0], args[1], args[2], _ones_and_zeros(context, builder, row, args[3]))
 
     return (types.void(row, types.int64, types.int64, types.int64), generate) if row.layout == "C" else None
 
@@ -139,6 +139,8 @@ def put_scaled(_: Any, row: Any, at: Any, count: Any, source: Any, scale: Any) -
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         scales = _in_every_lane(builder, args[4])
         items = builder.load(_address(context, builder, source, args[3], _INT64(0), AT_ONCE), align=1)
-        return _put(context, builder, row, *args[:3], builder.fmul(builder.sitofp(items, scales.type), scales))
+        return _put(
+            context, builder, row, args[0], args[1], args[2], builder.fmul(builder.sitofp(items, scales.type), scales)
+        )
 
     return (types.void(row, types.int64, types.int64, source, row.dtype), generate) if row.layout == "C" else None

@@ -50,9 +50,15 @@ def blank_states(count: int, state: np.dtype[Any]) -> Array:
 
 @inner
 def fetch_soon(game: State) -> None:
-    """Asks the cache for what a step will use of a game."""
-    prefetch_fields(game, "rewarded")
+    """Asks the cache for what a step will use of a game. Most options use no more than the start of each field."""
+    prefetch_fields(game, "rewarded", 16)
     prefetch(game.history, game.events & (HISTORY - 1))
+
+
+@inner
+def fetch_front_soon(game: State) -> None:
+    """The same for the first few fields, which tell what is legal."""
+    prefetch_fields(game, "rewarded", 3)
 
 
 @inner

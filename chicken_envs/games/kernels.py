@@ -6,9 +6,22 @@ work on those rows alone, so that threads can share a batch.
 
 import numpy as np
 
-from chicken_envs.compiled import Array, Rules, State, count_bits, either, inner, jit, scratch, wipe
+from chicken_envs.compiled import (
+    Array,
+    Rules,
+    State,
+    count_bits,
+    either,
+    few_turns,
+    inner,
+    jit,
+    lowest_bit,
+    scratch,
+    wipe,
+)
 from chicken_envs.compiled.intrinsics import prefetch
 from chicken_envs.compiled.luck import KEYS, LUCK, below, branch
+from chicken_envs.compiled.rows import where_equal_of_64
 from chicken_envs.games.interface import (
     FINISHED,
     MOST_MOVES,
@@ -16,6 +29,7 @@ from chicken_envs.games.interface import (
     PLAYING,
     TRUNCATED,
     draw_chance,
+    fetch_front_soon,
     fetch_soon,
     is_legal,
     list_moves,
@@ -30,9 +44,10 @@ from chicken_envs.games.interface import (
 
 LEAVE = -1  # the action that leaves a game alone
 REFUSED, SEAT, PAID, OVER = -1, 7, 8, 16  # what `step_one` reports
-BLOCK = 64  # rows that step together, few enough to stay in the processor's nearest caches
+BLOCK = 64  # rows that step together: a set of them fits an integer, and they stay in the nearest caches
 _PAST_A_BLOCK = BLOCK + 1
-CACHED_GAMES = 2048  # a larger batch outgrows the processor's own cache, and fetches a block ahead
+CACHED_GAMES = 2048  # a larger batch outgrows the processor's own cache, and fetches games ahead
+AHEAD = 16  # rows, where each takes only a few nanoseconds
 KINDS = 4  # of move: the first actions are each a kind of their own, and all later ones are the last kind
 
 
@@ -126,6 +141,8 @@ def first_illegal(first: int, last: int, games: Array, rulebook: Array, rows: Ar
     rules = rulebook[0]
     for index in range(first, last):
         game, action = games[np.uint64(rows[np.uint64(index)])], actions[np.uint64(index)]
+        if len(rows) > CACHED_GAMES and index + AHEAD < last:
+            fetch_front_soon(games[np.uint64(rows[np.uint64(index + AHEAD)])])
         if action < least or action >= rules.actions:
             return index
         if action != LEAVE and game.status == PLAYING and not is_legal(game, rules, action):
@@ -149,26 +166,30 @@ def substitute(games: Array, rulebook: Array, actions: Array, least: int, replac
 
 
 @inner
-def make_moves(games: Array, rules: Rules, actions: Array, movers: Array) -> int:
+def make_moves(games: Array, rules: Rules, actions: Array, movers: Array, upcoming: Array) -> int:
     """Plays a block's actions. Notes who moved in each row, or NOBODY, and returns how many did.
 
     Most of a move's time would go to branches that the processor guesses wrong. So like moves are made together, and
-    then all the chance that they left due.
+    then all the chance that they left due. Meanwhile the `upcoming` games are fetched.
     """
-    rows, due = scratch(_PAST_A_BLOCK, np.uint16), scratch(_PAST_A_BLOCK, np.uint16)
+    kinds, due = scratch(BLOCK, np.int8), scratch(_PAST_A_BLOCK, np.uint16)
+    wipe(kinds)  # kind 0 makes no move
     count = chances = 0
     for row in range(len(games)):
-        movers[row] = either(actions[row] == LEAVE, NOBODY, games[row].to_move)
-    for kind in range(KINDS):
-        for row in range(len(games)):
-            rows[np.uint16(count)] = row
-            count += (min(actions[row], KINDS - 1) == kind) & (movers[row] != NOBODY)
-    for index in range(count):
-        game = games[rows[index]]
-        game.moves += 1
-        move(game, rules, actions[rows[index]])
-        due[np.uint16(chances)] = rows[index]
-        chances += game.chance_due
+        movers[row] = seat = either(actions[row] == LEAVE, NOBODY, games[row].to_move)
+        kinds[row] = either(seat == NOBODY, 0, min(1 + actions[row], KINDS))
+    for kind in range(1, 1 + KINDS):
+        few_turns()
+        alike = where_equal_of_64(kinds, 0, kind)
+        while alike:
+            if count < len(upcoming):
+                fetch_soon(upcoming[count])
+            row = lowest_bit(alike)
+            alike &= alike - 1
+            games[row].moves += 1
+            move(games[row], rules, actions[row])
+            due[np.uint16(chances)] = row
+            count, chances = count + 1, chances + games[row].chance_due
     for index in range(chances):
         draw_chance(games[due[index]], rules)
     for index in range(chances):
@@ -195,20 +216,20 @@ def step_games(
     truncated: Array,
 ) -> None:
     """Makes one legal move in each game. Unless `stride` is 0, a game that ends gives way to that many games later."""
-    rules, movers = rulebook[0], scratch(BLOCK, np.int8)
+    rules, movers, is_large = rulebook[0], scratch(BLOCK, np.int8), len(games) > CACHED_GAMES
     wipe(rewards[first:last])
     wipe(terminated[first:last])
     wipe(truncated[first:last])
     for start in range(first, last, BLOCK):
         stop = min(start + BLOCK, last)
-        all_moved = make_moves(games[start:stop], rules, actions[start:stop], movers) == stop - start
-        if all_moved:
+        moved = make_moves(games[start:stop], rules, actions[start:stop], movers, games[stop : last * is_large])
+        is_wiped = moved == stop - start and not is_large  # far memory is better written a row at a time
+        if is_wiped:
             wipe(observations[start:stop])
         for index in range(stop - start):
             row, seat = np.uint64(start + index), movers[index] + 0
-            if len(games) > CACHED_GAMES and stop + index < last:
-                fetch_soon(games[stop + index])
-                prefetch(games, stop + index + BLOCK)
+            if is_large:
+                prefetch(games, stop + index + BLOCK)  # `fetch_soon` reads the first line
             if seat == NOBODY:
                 continue
             game = games[row]
@@ -217,7 +238,7 @@ def step_games(
                 terminated[row], truncated[row] = game.status == FINISHED, game.status == TRUNCATED
                 if stride:
                     start_again(game, rules, roots, game.number + stride)
-            if not all_moved:
+            if not is_wiped:
                 wipe(observations[row])
             to_move[row], keys[row] = game.to_move, key_of(game)
             if game.status == PLAYING:
