@@ -3,7 +3,7 @@ MINUTES ?= 3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test lint install browser
+.PHONY: demo test lint install browser trainers
 
 demo: install
 	$(BIN)/python train.py dice --minutes $(MINUTES)
@@ -26,3 +26,12 @@ install: .venv/installed
 
 browser:
 	sh tests/install-browser.sh
+
+# RLlib pins its own Gymnasium, so the other trainers get an environment of their own.
+trainers: .venv-trainers/installed
+	.venv-trainers/bin/python examples/check.py
+
+.venv-trainers/installed: pyproject.toml examples/requirements.txt
+	$(PYTHON) -m venv .venv-trainers
+	.venv-trainers/bin/python -m pip install --quiet --requirement examples/requirements.txt --editable .
+	touch $@

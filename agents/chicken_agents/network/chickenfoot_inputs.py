@@ -7,6 +7,7 @@ import math
 
 import numpy as np
 
+from chicken_agents.network.chickenfoot_doubles import DOUBLES, describe_doubles
 from chicken_agents.network.chickenfoot_shape import PIPS, STAGE, describe_shape, own_showing
 from chicken_agents.network.net import WIDEST, Inputs, put, put_between
 from chicken_envs.compiled import Array, Rules, State, count_bits, inner, jit, lowest_bit, scratch, struct, wipe
@@ -27,6 +28,12 @@ UNSEEN = struct(
     ("suits", "u2", MOST_NUMBERS),  # the unseen tiles, laid out as a hand is
     ("showing", "i2", MOST_NUMBERS),  # unseen tiles that show a number, its double apart
     ("next_shows", "f4", MOST_NUMBERS),  # how many of them the next seat is expected to hold
+    ("next_evenness", "f4", MOST_NUMBERS),  # the chance that it holds an even count of them, less that of an odd one
+    ("next_toe_pips", "f4", MOST_NUMBERS),  # the pips of those that it holds
+    ("boneyard_toe_pips", "f4", MOST_NUMBERS),
+    ("next_double", "f4", MOST_NUMBERS),  # the chance that it holds a number's double
+    ("next_pips", "f8"),
+    ("boneyard_pips", "f8"),
     ("rival_pips", "f8"),  # expected, of the mean rival
     ("best_total", "f8"),  # the lowest rival's total, were the round to end now
 )
@@ -50,6 +57,22 @@ def chances_held(game: State, rules: Rules, unseen: State, rival: int, held: Arr
     takers[0] = 0
     for index in range(unseen.count):
         held[index] = takers[ages[index]]
+
+
+@inner
+def sum_by_number(rules: Rules, unseen: State) -> None:
+    for number in range(rules.numbers):
+        unseen.next_evenness[number], unseen.next_double[number] = 1, 0
+        unseen.next_toe_pips[number] = unseen.boneyard_toe_pips[number] = 0
+    for index in range(unseen.count):
+        high, low, chance = rules.high[unseen.tiles[index]], rules.low[unseen.tiles[index]], unseen.next_holds[index]
+        if high == low:
+            unseen.next_double[high] = chance
+            continue
+        for number in (high, low):
+            unseen.next_evenness[number] *= 1 - 2 * chance
+            unseen.next_toe_pips[number] += chance * (high + low)
+            unseen.boneyard_toe_pips[number] += unseen.in_boneyard[index] * (high + low)
 
 
 @jit
@@ -91,6 +114,7 @@ def describe_unseen(game: State, rules: Rules, seat: int, spread: float, unseen:
         count = put(inputs, count, at + SIZES, pips * PIPS)
         count = put_between(inputs, count, at + SIZES + 1 + 9 * min(rounds_left - 1, 2), 9, 4 + 1.6 * lead)
         at += SIZES + 28
+        unseen.next_pips = pips
         unseen.rival_pips += pips / (rules.players - 1)
         unseen.best_total = min(unseen.best_total, game.scores[rival] + pips)
     pips = 0.0
@@ -98,6 +122,8 @@ def describe_unseen(game: State, rules: Rules, seat: int, spread: float, unseen:
         count = put(inputs, count, at + unseen.tiles[index], unseen.in_boneyard[index])
         pips += unseen.in_boneyard[index] * rules.points[unseen.tiles[index]]
     at += rules.tiles
+    unseen.boneyard_pips = pips
+    sum_by_number(rules, unseen)
     count = put(inputs, count, at, pips * PIPS / 2)
     count = put(inputs, count, at + 1 + min(game.boneyard, SIZES - 1), 1.0)
     count = put(inputs, count, at + 1 + SIZES + game.boneyard % rules.players, 1.0)
@@ -157,7 +183,9 @@ def describe_table(
         lead = (unseen.best_total - game.scores[seat] - game.pips[seat]) / spread
         count = put_between(inputs, count, at, 17, 8 + 4 * lead)
     at += 17
-    return describe_shape(game, rules, seat, unseen, inputs, count, at), at + 2 * STAGE
+    count = describe_shape(game, rules, seat, unseen, inputs, count, at)
+    at += 2 * STAGE
+    return describe_doubles(game, rules, seat, spread, unseen, inputs, count, at), at + DOUBLES
 
 
 @jit

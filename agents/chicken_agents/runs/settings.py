@@ -96,11 +96,11 @@ PRESETS: dict[tuple[str, str], dict[str, Any]] = {
     },
     ("value", "chickenfoot"): {
         "hidden": (128, 32),
-        "learning_rate": 6e-3,
-        "games": 512,
-        "batch": 8192,
-        "trace": 0.5,
-        "explore": 0.03,
+        "learning_rate": 7e-3,
+        "games": 64,
+        "batch": 2560,
+        "trace": 0.35,
+        "explore": 0.0,  # trying each play's alternatives explores enough
     },
     ("ppo", "dice"): _PPO | {"shaping": 1.0, "discount": 1.0},
     ("ppo", "chickenfoot"): _PPO | {"shaping": 20.0, "discount": 0.9},

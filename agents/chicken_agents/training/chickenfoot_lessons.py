@@ -1,7 +1,10 @@
-"""Targets for a Chickenfoot network: each seat's plays lead to that seat's own result of the round.
+"""Targets for a Chickenfoot network: each seat's choices lead to that seat's own result of the round.
 
-A play's target is the value of the seat's best next play, plus a share (lambda) of how far that one lies from its own
-target. The seat's last play of a round gets the round's worth.
+A play's outlook is the value of its seat's next choice, or the round's worth if there is none. Two errors are learned:
+
+- how far the play that was made lies from its lambda return, which sets the level of all values;
+- in self-play, how far the gaps between it and its closest alternatives lie from the gaps between their outlooks. The
+  alternatives are tried in the same deal, so most of the luck cancels, and gaps are all that a choice depends on.
 """
 
 import numpy as np
@@ -9,13 +12,46 @@ import numpy as np
 from chicken_agents.network.chickenfoot import Valuer, value_plays
 from chicken_agents.network.chickenfoot_inputs import describe_table, describe_unseen
 from chicken_agents.network.net import Inputs
-from chicken_agents.network.standings import round_worth
+from chicken_agents.network.standings import chance_before, round_worth
 from chicken_agents.training.notes import Notes, learner_move
-from chicken_envs.compiled import Array, copy_into, copy_of, jit, scratch
-from chicken_envs.games.chickenfoot.rules import lay, list_moves
-from chicken_envs.games.chickenfoot.state import FIRST_PLAY
+from chicken_envs.compiled import Array, Rules, State, copy_into, copy_of, inner, jit, scratch
+from chicken_envs.compiled.luck import below, branch
+from chicken_envs.games.chickenfoot.rules import lay, list_moves, move
 from chicken_envs.games.interface import MOST_MOVES, MOST_SEATS, PLAYING
-from chicken_envs.games.kernels import LEAVE
+from chicken_envs.games.kernels import LEAVE, key_of
+
+ALTERNATIVES = 2
+CLOSE = 0.5  # in worth; the chance that an alternative is tried falls to nothing at this gap
+LEVEL = 0.3  # the first error's weight, beside the second's
+
+
+@inner
+def importance(game: State, rules: Rules, spread: float) -> float:
+    """Low where the game is all but decided, and in the last round. There, a rare upset's worth is huge."""
+    chance = chance_before(game, rules, game.to_move, spread)
+    return max(4 * chance * (1 - chance), 0.02) ** 0.75 * (0.5 if game.rounds_done == rules.rounds - 1 else 1.0)
+
+
+@inner
+def outlook(position: State, rules: Rules, valuer: Valuer, action: int) -> float:
+    game, moves, worths = copy_of(position), scratch(MOST_MOVES, np.int16), scratch(MOST_MOVES, np.float64)
+    move(game, rules, action)
+    while game.rounds_done == position.rounds_done:
+        count = list_moves(game, rules, moves)
+        best = value_plays(game, rules, valuer, moves[:count], worths) if count > 1 else 0
+        if count > 1 and game.to_move == position.to_move:
+            return worths[best]
+        move(game, rules, moves[best])
+    return round_worth(position, rules, position.to_move, valuer.spread, game.scores)
+
+
+@inner
+def note_play(game: State, rules: Rules, action: int, worth: float, ahead: float, notes: Notes, row: int) -> None:
+    note = notes.counts[row]
+    copy_into(notes.positions[row, note], game)
+    lay(notes.positions[row, note], rules, game.to_move, action)
+    notes.valued[row, note, 0], notes.backed_up[row, note, 0] = worth, ahead
+    notes.counts[row] += 1
 
 
 @jit
@@ -25,43 +61,64 @@ def move_and_note(
     games: Array,
     rulebook: Array,
     valuer: Valuer,
+    is_self_play: bool,
     exploring: float,
     notes: Notes,
     actions: Array,
 ) -> None:
-    """Fills in the actions that are LEAVE, and notes the table after each play, with its player still to move."""
+    """Fills in the actions that are LEAVE. At a choice, notes the table after the play, then after its alternatives."""
     rules, moves, worths = rulebook[0], scratch(MOST_MOVES, np.int16), scratch(MOST_MOVES, np.float64)
     for row in range(first, last):
-        game, note = games[row], notes.counts[row]
-        if game.status != PLAYING:
-            actions[row] = LEAVE
+        game = games[row]
+        count = list_moves(game, rules, moves) if game.status == PLAYING else 0
+        if count < 2:
+            actions[row] = moves[0] if count else LEAVE
             continue
-        count = list_moves(game, rules, moves)
-        if moves[0] < FIRST_PLAY:
-            actions[row] = moves[0]
-            continue
-        best = value_plays(game, rules, valuer, moves[:count], worths)
+        best, made = value_plays(game, rules, valuer, moves[:count], worths), 0
         actions[row] = action = learner_move(game, actions[row], moves[best], moves[:count], exploring)
-        copy_into(notes.positions[row, note], game)
-        lay(notes.positions[row, note], rules, game.to_move, action)
-        notes.backed_up[row, note, 0] = notes.valued[row, note, 0] = worths[best]
-        notes.follows[row, note] = action == moves[best]
-        notes.counts[row] += 1
+        while moves[made] != action:
+            made += 1
+        notes.follows[row, notes.counts[row]] = made == best
+        note_play(game, rules, action, worths[made], worths[best], notes, row)
+        reach = CLOSE * below(branch(key_of(game), 1), 256) / 256
+        floor, worths[made] = worths[best] - reach, -np.inf
+        for _ in range(ALTERNATIVES if is_self_play and importance(game, rules, valuer.spread) > 0.2 else 0):
+            other = 0
+            for index in range(count):
+                other = index if worths[index] > worths[other] else other
+            if worths[other] > floor:
+                ahead = outlook(game, rules, valuer, moves[other])
+                note_play(game, rules, moves[other], worths[other], ahead, notes, row)
+                worths[other] = -np.inf
 
 
 @jit
 def work_back(games: Array, rulebook: Array, valuer: Valuer, trace: float, notes: Notes) -> None:
-    rules, ahead = rulebook[0], scratch(MOST_SEATS, np.float64)
+    """Writes each target as the network's value plus its weighted errors."""
+    rules, is_fair = rulebook[0], scratch(MOST_SEATS, np.int8)  # no random move came before the seat's next choice
+    outlooks, returns = scratch(MOST_SEATS, np.float64), scratch(MOST_SEATS, np.float64)
     for row in range(len(games)):
-        later = games[row]
-        for note in range(notes.counts[row] - 1, -1, -1):
-            position = notes.positions[row, note]
+        positions, later, end = notes.positions[row], games[row], notes.counts[row]
+        valued, backed_up, targets = notes.valued[row, :, 0], notes.backed_up[row, :, 0], notes.targets[row, :, 0]
+        for made in range(end - 1, -1, -1):
+            position, seat = positions[made], positions[made].to_move
+            if made and positions[made - 1].moves == position.moves:
+                continue
             if position.rounds_done != later.rounds_done:
-                for seat in range(rules.players):
-                    ahead[seat] = round_worth(position, rules, seat, valuer.spread, later.scores)
-            notes.targets[row, note, 0] = target = ahead[position.to_move]
-            surprise = trace * notes.follows[row, note] * (target - notes.valued[row, note, 0])
-            ahead[position.to_move], later = notes.backed_up[row, note, 0] + surprise, position
+                for each in range(rules.players):
+                    worth = round_worth(position, rules, each, valuer.spread, later.scores)
+                    outlooks[each], returns[each], is_fair[each] = worth, worth, True
+            surprise, mean, best = returns[seat] - valued[made], 0.0, backed_up[made]
+            backed_up[made] = outlooks[seat]
+            for note in range(made, end):
+                mean += (backed_up[note] - valued[note]) / (end - made)
+            for note in range(made, end):
+                error = LEVEL * surprise + is_fair[seat] * (backed_up[note] - valued[note] - mean)
+                targets[note] = valued[note] + importance(position, rules, valuer.spread) * error
+            for each in range(rules.players):
+                is_fair[each] = (each == seat) | (is_fair[each] & notes.follows[row, made])
+            outlooks[seat], returns[seat] = best, best + trace * notes.follows[row, made] * surprise
+            later, end = position, made
 
 
 @jit

@@ -40,12 +40,12 @@ class ValueLearner(Learner):
         self._lessons: Any
         if spec.game == "dice":
             self.optimizer = torch.optim.Adam(self.model.parameters(), betas=(0.9, 0.99), fused=True)
-            self._lessons, self._tables, self._spread = dice_lessons, [odds_of(spec)], 1.0
+            self._lessons, self._spread = dice_lessons, 1.0
             length = spec.players * (50 + spec.rules["target"] // 100)
         else:
             self.optimizer = Muon(self.model.parameters())
-            self._lessons, self._tables, self._spread = chickenfoot_lessons, [], round_spread(spec)
-            length = spec.rules["rounds"] * int(spec.rulebook["tiles"][0])
+            self._lessons, self._spread = chickenfoot_lessons, round_spread(spec)
+            length = spec.rules["rounds"] * int(spec.rulebook["tiles"][0]) * (1 + chickenfoot_lessons.ALTERNATIVES)
         self._notes = blank_notes(spec, settings.games, length, outputs)
         size = len(self._notes.counts)
         self._games = chicken_envs.batch(spec.game, size, seed=self.games_seed, autoreset=False, **spec.options)
@@ -81,13 +81,14 @@ class ValueLearner(Learner):
         """Plays every game to its end, with the learner in `seats`, or in all of them. Counts the moves."""
         games, notes = self._games, self._notes
         notes.counts[:] = 0
+        by_game = odds_of(self.spec) if self.spec.game == "dice" else opponent.agent is None
         while True:
             actions = np.full(len(games), LEAVE)
             if opponent.agent and len(rows := np.flatnonzero((games.to_move >= 0) & (games.to_move != seats))):
                 chosen = opponent.agent.act(games.observations[rows], games.masks[rows], games.keys[rows])
                 actions[rows] = chosen = as_actions(chosen, len(rows), f"The actions of {opponent.name}")
                 refuse_illegal(self.spec, games.states, rows, chosen, 0)
-            arguments = games.states, self.spec.rulebook, valuer, *self._tables, self.settings.explore, notes, actions
+            arguments = games.states, self.spec.rulebook, valuer, by_game, self.settings.explore, notes, actions
             over_rows(self._lessons.move_and_note, len(games), self.threads, *arguments)
             if actions.max() == LEAVE:
                 return int(games.states["moves"].sum())
@@ -98,7 +99,9 @@ class ValueLearner(Learner):
         noted = np.flatnonzero(np.arange(notes.positions.shape[1]) < notes.counts[:, None])
         self.optimizer.param_groups[0]["lr"] = learning_rate
         for _ in range(self.settings.epochs):
-            for chosen in np.array_split(generator.permutation(noted), max(1, round(len(noted) / self.settings.batch))):
+            # In Chickenfoot, a play and its alternatives must share a batch for their luck to cancel.
+            order = generator.permutation(noted) if self.spec.game == "dice" else noted
+            for chosen in np.array_split(order, max(1, round(len(noted) / self.settings.batch))):
                 shards = np.array_split(
                     chosen, 2 * max(1, round(len(chosen) / (2 * SHARD))) if len(chosen) > SHARD else 1
                 )
