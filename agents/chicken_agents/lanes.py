@@ -9,9 +9,9 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 
-import chicken_envs.compiled  # noqa: F401  (makes this file a kernel source)
+from chicken_envs.compiled.intrinsics import intrinsic
 
 BYTES = 64
 
@@ -93,20 +93,6 @@ def positive_lanes(_: Any, lanes: Any) -> Any:
         return builder.zext(builder.bitcast(flags, ir.IntType(lanes.count)), ir.IntType(64))
 
     return types.int64(lanes), generate
-
-
-@intrinsic
-def total_of(_: Any, lanes: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        value, count = args[0], lanes.count
-        while count := count // 2:
-            halves = (
-                ir.Constant(ir.VectorType(ir.IntType(32), count), list(range(at, at + count))) for at in (0, count)
-            )
-            value = builder.fadd(*(builder.shuffle_vector(value, value, half) for half in halves))
-        return builder.extract_element(value, ir.IntType(32)(0))
-
-    return lanes.dtype(lanes), generate
 
 
 def _define(operation: Any, instruction: str) -> None:

@@ -74,7 +74,7 @@ def ratings(count: int, pairs: Pairs, anchor: int | None = None, draws: int = DR
         return strengths - (strengths.mean() if anchor is None else strengths[linked.index(anchor)])
 
     best, generator = fit(won / (won + lost)), np.random.default_rng(0)
-    refits = [fit(generator.beta(won, lost), best) for _ in range(draws)]
+    refits = [fit(np.asarray(generator.beta(won, lost)), best) for _ in range(draws)]
     lows, highs = np.quantile(refits, [(1 - LEVEL) / 2, (1 + LEVEL) / 2], axis=0, method="weibull")
     stretch = student_quantile((1 + LEVEL) / 2, groups.min()) / NormalDist().inv_cdf((1 + LEVEL) / 2)
     lows, highs = best - stretch * np.maximum(best - lows, 0), best + stretch * np.maximum(highs - best, 0)

@@ -29,7 +29,7 @@ def value_plays(game: State, rules: Rules, valuer: Valuer, plays: Array, worths:
         if index:
             copy_into(after, game)
         lay(after, rules, seat, plays[index])
-        count = describe_table(after, rules, seat, valuer.spread, unseen, inputs, np.int64(0))[0]
+        count = describe_table(after, rules, seat, valuer.spread, unseen, inputs, np.int64(0))[0]  # type: ignore[arg-type]
         forward(valuer.net, inputs, count, shared, output)
         worths[index] = output[0]
         best = index if worths[index] > worths[best] else best

@@ -31,7 +31,7 @@ def reachable(numbers: int, suits: Array, more_suits: Array) -> int:
     while numbers != seen:
         number = lowest_bit(numbers & ~seen)
         seen |= 1 << number
-        numbers |= np.int64(suits[number] | more_suits[number])
+        numbers = numbers | suits[number] | more_suits[number]
     return numbers
 
 

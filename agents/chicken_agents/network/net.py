@@ -98,8 +98,8 @@ def activate(net: Net, layer: int, sums: Array, units: Inputs) -> int:
         for part in range(0, min(4 * LANES, width - block), LANES):
             active |= positive_lanes(load(sums, block + part)) << part
         while active:
-            unit = np.uint64(block + lowest_bit(active))
-            units.places[np.uint64(count)], units.values[np.uint64(count)] = unit, sums[unit]
+            place = np.uint64(block + lowest_bit(active))
+            units.places[np.uint64(count)], units.values[np.uint64(count)] = place, sums[place]
             active &= active - 1
             count += 1
     return count

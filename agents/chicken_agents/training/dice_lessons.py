@@ -27,10 +27,10 @@ def back_up(position: State, rules: Rules, odds: Rules, net: Net, chances: Array
     shares = scratch(MOST_GAINS, np.float64)
     game.chance_due, game.phase = False, KEEPING
     for gain in range(odds.gains[hand]):
-        after_move(game, rules, net, np.int64(odds.keep[hand, gain]), after[gain * MOST_SEATS :])
+        after_move(game, rules, net, odds.keep[hand, gain] + 0, after[gain * MOST_SEATS :])
         shares[gain] = 0
     for branch in range(1, odds.branches[hand]):
-        parent, gain = odds.parent[hand, branch], np.int64(odds.gain[hand, branch])
+        parent, gain = odds.parent[hand, branch], odds.gain[hand, branch] + 0
         inherited = best[parent] if parent else gain
         best[branch] = gain if after[gain * MOST_SEATS + seat] > after[inherited * MOST_SEATS + seat] else inherited
         shares[best[branch]] += odds.chance[hand, branch]

@@ -48,7 +48,8 @@ class _WeighOnCpu(torch.autograd.Function):
     @staticmethod
     def backward(context: Any, by_row: torch.Tensor) -> tuple[Any, ...]:
         by_input = torch.empty(context.shape)
-        _scatter(*context.inputs, by_row.contiguous().numpy(), by_input.numpy())
+        places, values, starts = context.inputs
+        _scatter(places, values, starts, by_row.contiguous().numpy(), by_input.numpy())
         return by_input, None, None, None
 
 

@@ -32,6 +32,8 @@ SHARD = 2048  # positions whose gradient one thread works out, roughly
 
 
 class ValueLearner(Learner):
+    model: SparseModel
+
     def __init__(self, spec: Spec, settings: Settings) -> None:
         super().__init__(spec, settings)
         torch.set_num_threads(1)  # its matrices are small, so whole shards go to the threads instead
