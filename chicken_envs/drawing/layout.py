@@ -84,8 +84,10 @@ def lay_out(table: Sequence[str], opening_arms: int) -> Layout:
     for end in laid.owed:
         double = tile_at[End(end.piece, 0)]
         ends.append(OpenEnd(laid.pips[double][0], *_xy(spots[end].halves[0]), double, True, _degrees(spots[end])))
-    xs, ys = zip(*(_xy(corner) for spot in spots.values() for corner in spot.corners), strict=True)
-    return Layout(tuple(tiles), tuple(ends), (min(xs), min(ys), max(xs), max(ys)), geometry.hub_radius(opening_arms))
+    corners = [corner for spot in spots.values() for corner in spot.corners]
+    xs, ys = [corner.real for corner in corners], [corner.imag for corner in corners]
+    bounds = *_xy(complex(min(xs), min(ys))), *_xy(complex(max(xs), max(ys)))
+    return Layout(tuple(tiles), tuple(ends), bounds, geometry.hub_radius(opening_arms))
 
 
 @lru_cache(maxsize=2048)

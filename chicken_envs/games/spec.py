@@ -114,11 +114,11 @@ class Spec(ABC):
         words = " ".join(text.lower().replace(",", " ").split())
         return self._action_numbers[words if words in self._action_numbers else self._tidy_move(words)]
 
-    def view(self, state: State, seat: int) -> View:
-        """All that `seat` may know of a game, and nothing else, ready for JSON."""
+    def view(self, state: State, seat: int, since: int = 0) -> View:
+        """All that `seat` may know of a game, and nothing else, ready for JSON. Its history skips `since` events."""
         count = int(state["events"])
         history = []
-        for number in range(max(0, count - HISTORY), count):
+        for number in range(max(since, count - HISTORY), count):
             kind, actor, what, points = read_event(int(state["history"][number % HISTORY]))
             history.append({"number": number, "seat": actor, **self._event(kind, what, points)})
         return {

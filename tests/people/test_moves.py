@@ -10,8 +10,9 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from chicken_agents.people.web import rivals
-from chicken_envs import Record, Table
+from chicken_agents.people.web import frames, live, rivals
+from chicken_envs import Record, Table, game_spec
+from playing import positions
 from serving import Chair, cautious, new_game, serving
 
 
@@ -189,3 +190,43 @@ def test_a_hint_counts_once_for_a_position_and_only_on_ones_own_move(server):
     assert hints[0] == hints[1]
     assert (hints[0]["exact"], [hints[0]["moves"][0]["move"]]) == (True, cautious(ann.look()["choices"]))
     assert stored(ann).notes["hints"] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("game", "rules"), [("dice", {"target": 1500, "opening": 300, "exact": True}), ("chickenfoot", {"rounds": 2})]
+)
+def test_the_stored_moves_are_those_that_the_table_itself_records(server, game, rules):
+    (ann,) = new_game(server, game, ["@random", "Ann", "@random"], rules)
+    ann.play(40)
+    record = stored(ann)
+    actions = [record.spec.parse_action(move.name) for move in record.moves]
+    assert Table.from_actions(record.spec, record.seed, 0, actions).record().moves == record.moves
+    assert {move.name for move in record.moves} >= ({"roll", "steal"} if game == "dice" else {"draw"})
+
+
+def test_each_keep_is_foreseen_as_the_table_would_show_it():
+    spec, busts = game_spec("dice", target=1000, opening=300, exact=True), 0
+    for table in (table for seed in range(5) for table in positions(spec, seed)):
+        for keep in (choice for choice in frames.choices(table) if "points" in choice):
+            kept = table.copy()
+            kept.play(keep["move"])
+            view = kept.view(0)
+            event = next(event for event in reversed(view["history"]) if event["event"] == "keep")
+            is_bust = any(later["event"] == "bust" for later in view["history"] if later["number"] > event["number"])
+            then = [] if is_bust else [spec.action_names[action] for action in kept.legal_actions()]
+            shown = {key: view[key] for key in ("turn_points", "dice_left", "chicken_left")}
+            assert (
+                json.loads(json.dumps(keep)) == {"move": keep["move"], "points": event["points"], "then": then} | shown
+            )
+            busts += is_bust
+    assert busts
+
+
+def test_a_page_that_is_far_behind_skips_to_the_present(server, monkeypatch):
+    monkeypatch.setattr(live, "MOMENTS", 4)
+    (ann,) = new_game(server, "chickenfoot")
+    ann.play(6)
+    present = ann.look()
+    news = ann.get("/news", after=0).json()
+    assert (news["frames"], news["log"]) == (present["frames"], present["log"])
+    assert [event["number"] for event in news["log"]] == list(range(len(news["log"])))

@@ -31,7 +31,7 @@ PAGES = {
 def make_app(site: Site) -> FastAPI:
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say text/plain, which no browser will run
     app = FastAPI(openapi_url=None)  # its documentation pages would load scripts from outside
-    for module in (lobby, seats, study):
+    for module in (seats, lobby, study):  # routes are tried in order, so the busiest go first
         app.include_router(module.routes(site), prefix="/api")
     for path, page in PAGES.items():
         app.add_api_route(path, _page(page))

@@ -1,76 +1,80 @@
 """What a browser is sent. A frame is one picture of the table, made from one seat's view and nothing else."""
 
-from typing import Any
+from functools import lru_cache
+from typing import Any, cast
 
-from chicken_agents.people.web.live import Moment
-from chicken_envs import Record, Spec, Table
+from chicken_envs import Record, Table
 from chicken_envs.drawing.layout import lay_out
 from chicken_envs.games import View
+from chicken_envs.games.dice.spec import Dice
+from chicken_envs.games.dice.state import FIRST_KEEP
 
 Frame = dict[str, Any]
 
 _NOT_DRAWN = ("history", "rules", "could_hold", "last_round")
 
 
-def _frame(spec: Spec, made: int, view: View, events: list[View]) -> Frame:
+def _frame(made: int, view: View, events: list[View]) -> Frame:
     shown = {key: value for key, value in view.items() if key not in _NOT_DRAWN}
     if "table" in view:
-        layout = lay_out(view["table"], spec.rules["opening_arms"])
-        tiles, ends = [vars(tile) for tile in layout.tiles], [vars(end) for end in layout.ends]
-        shown["layout"] = vars(layout) | {"tiles": tiles, "ends": ends}
+        shown["layout"] = _layout(tuple(view["table"]), view["rules"]["opening_arms"])
     return {"made": made, "view": shown, "events": events}
 
 
-def frames_of(spec: Spec, seat: int, moment: Moment) -> list[Frame]:
+@lru_cache(maxsize=256)  # all seats see one layout, and a draw or a pass leaves it as it is
+def _layout(laid: tuple[str, ...], opening_arms: int) -> dict[str, Any]:
+    layout = lay_out(laid, opening_arms)
+    return vars(layout) | {"tiles": [vars(tile) for tile in layout.tiles], "ends": [vars(end) for end in layout.ends]}
+
+
+def frames_of(made: int, view: View, events: list[View]) -> list[Frame]:
     """One frame, or two for a move that ends a round: the table as it ended, then the new deal."""
-    view, events = spec.view(moment.games[0], seat), moment.events
     if len(events) < 2 or events[-1]["event"] != "deal":
-        return [_frame(spec, moment.made, view, events)]
+        return [_frame(made, view, events)]
     ended = events[-2]["round"]
     sizes = [len(hand) for hand in ended["hands"]]
     closing = view | {
         "to_move": None,
         "double": ended["double"],
         "table": ended["table"],
-        "hand": ended["hands"][seat],
+        "hand": ended["hands"][view["seat"]],
         "hand_sizes": sizes,
         "boneyard": view["boneyard"] + sum(view["hand_sizes"]) - sum(sizes) - len(ended["table"]),
         "open_ends": [],
         "owed": None,
     }
-    return [_frame(spec, moment.made, closing, events[:-1]), _frame(spec, moment.made, view, events[-1:])]
+    return [_frame(made, closing, events[:-1]), _frame(made, view, events[-1:])]
 
 
-def choices(table: Table, seat: int) -> list[dict[str, Any]]:
-    """A seat's legal moves, with what each does where that depends on no luck."""
-    if table.to_move != seat:
-        return []
-    names = table.game_spec.action_names
-    moves = [names[action] for action in table.legal_actions()]
-    return [{"move": move} | _foreseen(table, seat, move, moves) for move in moves]
+def choices(table: Table) -> list[dict[str, Any]]:
+    """The legal moves, with what each does where that depends on no luck."""
+    legal = _legal_moves(table)
+    return [{"move": move} | _foreseen(table, move, legal) for move in legal]
 
 
-def _foreseen(table: Table, seat: int, move: str, legal: list[str]) -> dict[str, Any]:
+def _legal_moves(table: Table) -> list[str]:
+    return [table.game_spec.action_names[action] for action in table.legal_actions()]
+
+
+def _foreseen(table: Table, move: str, legal: list[str]) -> dict[str, Any]:
     verb, _, what = move.partition(" ")
     if verb == "keep":
-        return _after_keep(table, seat, move)
+        return _after_keep(table, move)
     if verb == "play" and (turned := "-".join(reversed(what.split("-")))) != what and f"play {turned}" in legal:
         # Equal ends are one move, and the layout picks among them. A person with a choice is shown where it will.
-        return {
-            "on": lay_out([*table.view(seat)["table"], what], table.game_spec.rules["opening_arms"]).tiles[-1].parent
-        }
+        laid = (*table.view(0)["table"], what)
+        return {"on": _layout(laid, table.game_spec.rules["opening_arms"])["tiles"][-1]["parent"]}
     return {}
 
 
-def _after_keep(table: Table, seat: int, move: str) -> dict[str, Any]:
-    kept = table.copy()
+def _after_keep(table: Table, move: str) -> dict[str, Any]:
+    spec, kept = cast(Dice, table.game_spec), table.copy()
     kept.play(move)
-    view = kept.view(seat)
-    points = next(event["points"] for event in reversed(view["history"]) if event["event"] == "keep")
     return {
-        "points": points,
-        "then": [choice["move"] for choice in choices(kept, seat)],  # none: it goes past an exact target
-        **{key: view[key] for key in ("turn_points", "dice_left", "chicken_left")},
+        "points": spec.keeps[spec.parse_action(move) - FIRST_KEEP].points,
+        "then": _legal_moves(kept) if kept.to_move == table.to_move else [],  # none: it goes past an exact target
+        **{key: kept.state[key].item() for key in ("turn_points", "dice_left")},
+        "chicken_left": bool(kept.state["chicken_left"]),
     }
 
 
@@ -78,4 +82,4 @@ def replayed(record: Record, made: int, seat: int) -> Frame:
     """A finished game after `made` moves, with every hand shown."""
     table = Table.from_record(record, made)
     view = table.view(seat if table.to_move is None else table.to_move, reveal=True)
-    return _frame(record.spec, made, view, view["history"])
+    return _frame(made, view, view["history"])

@@ -4,7 +4,7 @@ import ipaddress
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
-from starlette.datastructures import Headers, MutableHeaders
+from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -17,6 +17,7 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+_RAW_HEADERS = Headers(HEADERS).raw
 
 
 class Guard:
@@ -29,8 +30,8 @@ class Guard:
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                caching = "no-cache" if scope["path"].startswith("/static/") else "no-store"
-                MutableHeaders(scope=message).update(HEADERS | {"Cache-Control": caching})
+                caching = b"no-cache" if scope["path"].startswith("/static/") else b"no-store"
+                message["headers"] = [*message["headers"], *_RAW_HEADERS, (b"cache-control", caching)]
             await send(message)
 
         async def receive_body() -> Message:

@@ -9,7 +9,7 @@ from typing import Any
 
 from chicken_agents.people.names import HUMAN, checked_name
 from chicken_agents.people.store import Seat, Store, StoredGame
-from chicken_agents.people.web.live import LiveGame
+from chicken_agents.people.web.live import LiveGame, Step
 from chicken_agents.people.web.refusal import Refusal, no_such_link
 from chicken_agents.people.web.rivals import Rivals
 from chicken_envs import BadInput, Spec, Table
@@ -100,18 +100,13 @@ class Hall:
         async with game.lock:
             if after != game.made:
                 raise Refusal(409, "The game has moved on since this page showed it.")
-            table = game.table.copy()
-            for action in actions:
-                if table.to_move != seat:
-                    raise Refusal(409, "The game is over." if table.over else "It is not your turn.")
-                table.play(action)
-            await self._commit(game, table, actions)
+            game.advance(await asyncio.to_thread(self._commit, game, actions, {seat}))
         self._prompt(game)
 
-    async def _commit(self, game: LiveGame, table: Table, actions: list[int]) -> None:
-        made = game.made
-        await asyncio.to_thread(lambda: self.store.add_moves(game.id, made, table.record().moves[made:], table.result))
-        game.advance(actions)
+    def _commit(self, game: LiveGame, actions: list[int], seats: set[int]) -> Step:
+        step = game.work_out(actions, seats)
+        self.store.add_moves(game.id, game.made, step.moves, step.table.result)
+        return step
 
     def _prompt(self, game: LiveGame) -> None:
         if game.agent_to_move and not game.thinking:
@@ -120,11 +115,9 @@ class Hall:
     async def _let_agents_play(self, game: LiveGame) -> None:
         try:
             while name := game.agent_to_move:
-                table = game.table.copy()
-                seats = {number for number, seat in enumerate(game.seats) if seat.agent == name}
-                actions = await self.rivals.moves(name, table, seats)
+                lane = await self.rivals.lane(name, game.spec)
+                game.advance(await lane.run(self._think_and_commit, game, name))
                 game.trouble = None
-                await self._commit(game, table, actions)
         except Exception as error:  # an agent may be anyone's code, and its failure must stay within its game
             if not game.trouble:
                 expected = isinstance(error, BadInput | Refusal)
@@ -133,6 +126,10 @@ class Hall:
                 game.wake()
         finally:
             game.thinking = None
+
+    def _think_and_commit(self, game: LiveGame, name: str) -> Step:
+        seats = {number for number, seat in enumerate(game.seats) if seat.agent == name}
+        return self._commit(game, self.rivals.moves(name, game.table.copy(), seats), seats)
 
     def close(self) -> None:
         """Answers the browsers that are waiting for news."""

@@ -2,18 +2,22 @@
 
 import asyncio
 import threading
+import weakref
 from collections.abc import Callable
 from concurrent.futures import Future
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+Jobs = SimpleQueue[Callable[[], None] | None]  # None ends the threads
 
 
 class Lane:
     """Unlike an executor's, its threads do not hold up Ctrl-C while a solve or a search finishes."""
 
     def __init__(self, width: int) -> None:
-        self._room = asyncio.Semaphore(width)
+        self._jobs, self._unstarted = Jobs(), width
+        weakref.finalize(self, self._jobs.put, None).atexit = False
 
     async def run(self, work: Callable[..., T], *arguments: Any) -> T:
         done: Future[T] = Future()
@@ -25,6 +29,15 @@ class Lane:
                 except Exception as error:
                     done.set_exception(error)
 
-        async with self._room:
-            threading.Thread(target=carry_out, daemon=True).start()
-            return await asyncio.wrap_future(done)
+        if self._unstarted:
+            threading.Thread(target=_serve, args=(self._jobs,), daemon=True).start()
+            self._unstarted -= 1
+        self._jobs.put(carry_out)
+        return await asyncio.wrap_future(done)
+
+
+def _serve(jobs: Jobs) -> None:
+    while job := jobs.get():
+        job()
+        del job  # an idle thread must not keep its last job's game, or its lane, alive
+    jobs.put(None)

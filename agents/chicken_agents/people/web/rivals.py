@@ -47,6 +47,7 @@ class Rivals:
         with self._borrowed(name, spec) as agent:
             if not table.over:
                 table.ask(agent)
+        Table.from_record(table.record())  # as opening a game does
 
     def try_built_in(self) -> None:
         """Tries the built-in agents that need no solving."""
@@ -80,7 +81,8 @@ class Rivals:
         yield agent
         idle.append(agent)
 
-    async def _ready(self, name: str, spec: Spec) -> Lane:
+    async def lane(self, name: str, spec: Spec) -> Lane:
+        """An agent's own threads, once it is ready to play under these rules."""
         if name not in self._sources:
             raise unknown("agent", name, self._sources)
         if self._sources[name] in NEEDS_SOLVING:
@@ -94,18 +96,14 @@ class Rivals:
             with self._borrowed(name, spec) as agent:
                 return str(getattr(agent, "name", name)) if name in ABOUT else name
 
-        return await (await self._ready(name, spec)).run(load)
+        return await (await self.lane(name, spec)).run(load)
 
-    async def moves(self, name: str, table: Table, seats: set[int]) -> list[int]:
-        """One or more moves for the `seats` that this agent holds. It plays them on `table`."""
-
-        def think() -> list[int]:
-            made = len(table.actions)
-            with self._borrowed(name, table.game_spec) as agent:
-                until = time.monotonic() + SLICE
-                while table.to_move in seats and (len(table.actions) == made or time.monotonic() < until):
-                    legal = table.legal_actions()
-                    table.play(legal[0] if len(legal) == 1 else table.ask(agent))
-            return table.actions[made:]
-
-        return await (await self._ready(name, table.game_spec)).run(think)
+    def moves(self, name: str, table: Table, seats: set[int]) -> list[int]:
+        """One or more moves for the `seats` that this agent holds, played on `table`. To be run in its lane."""
+        made = len(table.actions)
+        with self._borrowed(name, table.game_spec) as agent:
+            until = time.monotonic() + SLICE
+            while table.to_move in seats and (len(table.actions) == made or time.monotonic() < until):
+                legal = table.legal_actions()
+                table.play(legal[0] if len(legal) == 1 else table.ask(agent))
+        return table.actions[made:]

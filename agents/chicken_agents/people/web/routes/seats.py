@@ -1,6 +1,7 @@
 """Everything behind one seat's link."""
 
 import asyncio
+import json
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -8,7 +9,7 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field, StrictInt
 
-from chicken_agents.people.web.frames import choices, frames_of, replayed
+from chicken_agents.people.web.frames import replayed
 from chicken_agents.people.web.live import LiveGame
 from chicken_agents.people.web.refusal import Refusal
 from chicken_agents.people.web.site import Site
@@ -27,18 +28,24 @@ class Moves(Position):
     moves: list[str] = Field(min_length=1, max_length=2)  # a keep may come with its roll or bank
 
 
-async def news(game: LiveGame, seat: int, after: int = -1) -> dict[str, Any]:
+def news(game: LiveGame, seat: int, after: int = -1) -> str:
     """The frames after `after` moves. If those are not at hand: the present frame, and the whole log."""
-    table, made, log = game.table.copy(), game.made, list(game.log)
-    follows = game.moments[0].made <= after <= made
-    moments = [moment for moment in game.moments if moment.made > (after if follows else made - 1)]
+    choices = game.choices if game.table.to_move == seat else []
+    present: dict[str, Any] = {"made": game.made, "over": game.table.over, "choices": choices, "trouble": game.trouble}
+    if game.moments[0].made <= after <= game.made:
+        frames = [frame for moment in game.moments if moment.made > after for frame in moment.frames[seat]]
+    else:
+        frames, present["log"] = game.moments[-1].frames[seat][-1:], game.log
+    return _with(f'{{"frames": [{", ".join(frames)}]}}', present)
 
-    def draw() -> dict[str, Any]:
-        frames = [frame for moment in moments for frame in frames_of(game.spec, seat, moment)]
-        present = {"made": made, "over": table.over, "choices": choices(table, seat), "trouble": game.trouble}
-        return present | ({"frames": frames} if follows else {"frames": frames[-1:], "log": log})
 
-    return await asyncio.to_thread(draw)
+def _with(text: str, more: dict[str, Any]) -> str:
+    """Adds keys to an object that is JSON already."""
+    return f"{text[:-1]}, {json.dumps(more)[1:]}"
+
+
+def _sent(text: str) -> Response:
+    return Response(text, media_type="application/json")
 
 
 def routes(site: Site) -> APIRouter:
@@ -59,7 +66,7 @@ def routes(site: Site) -> APIRouter:
     @router.get("")
     async def sit_down(token: str) -> Response:
         game, seat = await site.hall.seat(token)
-        present = await news(game, seat)  # at once, so that an agent who opens the game is seen to
+        present = news(game, seat)  # at once, so that an agent who opens the game is seen to
         blind = await site.is_blind(game)
         players = [
             {"name": other.name, "human": other.agent is None, "agent": None if blind else other.agent}
@@ -67,7 +74,7 @@ def routes(site: Site) -> APIRouter:
         ]
         study = game.person and {"person": game.person, "game": (game.place or 0) + 1}
         table = {"game": game.spec.game, "rules": game.spec.rules, "seat": seat, "players": players, "study": study}
-        return JSONResponse(table | {"coached": not blind} | present)
+        return _sent(_with(present, table | {"coached": not blind}))
 
     @router.get("/news")
     async def follow(token: str, after: int, wait: Wait = 0) -> Response:
@@ -76,13 +83,13 @@ def routes(site: Site) -> APIRouter:
             await game.wait_for_news(wait)
             if game.thinking:  # a quick answer goes out with the move that it answers, in one request
                 await asyncio.wait([game.thinking], timeout=min(wait, QUICK_ANSWER))
-        return JSONResponse(await news(game, seat, after))
+        return _sent(news(game, seat, after))
 
     @router.post("/moves")
     async def move(token: str, wanted: Moves) -> Response:
         game, seat = await site.hall.seat(token)
         await asyncio.shield(site.hall.play(game, seat, wanted.after, wanted.moves))  # a stored move must be played
-        return JSONResponse(await news(game, seat, wanted.after))
+        return _sent(news(game, seat, wanted.after))
 
     @router.post("/hint")
     async def hint(token: str, position: Position) -> Response:
