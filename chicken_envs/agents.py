@@ -13,7 +13,7 @@ from typing import Any, Protocol, runtime_checkable
 from chicken_envs.compiled import Array
 from chicken_envs.compiled.luck import check_seed
 from chicken_envs.envs.batch import Batch
-from chicken_envs.errors import BadInput, quoted, unknown
+from chicken_envs.errors import BadInput, MissingExtra, describe, quoted, raised_at, unknown
 from chicken_envs.games import Spec, game_spec
 from chicken_envs.options import whole_number
 from chicken_envs.threads import MOST_THREADS
@@ -85,10 +85,20 @@ def _build(name: Any, spec: Spec, seed: int) -> Any:
     if isinstance(name, str) and word in _registered("agents"):
         factory = _registered("agents")[word].load()
         return factory(spec, seed, **_settings(word, factory, tail))
+    if (head if colon else text).endswith(".py"):
+        raise BadInput(
+            f"Name an agent in {quoted(head)} by its module and factory, like {Path(head).stem}:{tail or 'MyAgent'}. "
+            "The file must be in the working folder or on PYTHONPATH."
+        )
     if text and os.path.exists(path := os.path.expanduser(text)):
         return _registered("agent_files")["weights"].load()(spec, seed, Path(path))
     if colon and all(part.isidentifier() for part in (*head.split("."), *tail.split("."))):
-        return _import_factory(head, tail)(spec, seed)
+        try:
+            return _import_factory(head, tail)(spec, seed)
+        except (BadInput, MissingExtra):
+            raise
+        except Exception as error:
+            raise BadInput(f"The agent {text!r} failed as it was made: {describe(error)}{raised_at(error)}.") from error
     if not isinstance(name, str) or any(mark in text for mark in "/\\."):
         raise BadInput(f"There is no run folder or weights file {quoted(text)}.")
     raise BadInput(

@@ -2,9 +2,12 @@
 
 import difflib
 import importlib.util
+import os
 import reprlib
+import traceback
 from collections.abc import Iterable
 
+_NOT_THE_USERS = ("chicken_envs", "chicken_agents", "importlib")
 _SHORT = reprlib.Repr()
 _SHORT.maxstring = _SHORT.maxother = 80
 
@@ -27,6 +30,19 @@ def quoted(value: object) -> str:
         return _SHORT.repr(value)
     except ValueError:  # an integer with too many digits to print
         return "a huge number"
+
+
+def describe(error: BaseException) -> str:
+    """What a user's code raised, in one line."""
+    return f"{type(error).__name__}: {' '.join(str(error).split())[:300]}".removesuffix(": ")
+
+
+def raised_at(error: BaseException) -> str:
+    """Where that was, like ` (mine.py, line 8)`. Empty if it was in this library, or in importing."""
+    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+        if frame.f_globals.get("__name__", "").partition(".")[0] not in _NOT_THE_USERS:
+            return f" ({os.path.basename(frame.f_code.co_filename)}, line {line})"
+    return ""
 
 
 def unknown(kind: str, name: object, known: Iterable[str], also: Iterable[str] = ()) -> BadInput:

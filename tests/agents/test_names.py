@@ -100,6 +100,8 @@ def test_another_package_can_add_a_name_with_settings(other_package):
         ("theirs:depth", "theirs:depth=VALUE"),
         ("theirs:depth=1,depth=2", "twice"),
         ("no_such_module:make", "Cannot import no_such_module"),
+        ("my_agents.py:Mine", "like my_agents:Mine"),
+        ("my_agents.py", "like my_agents:MyAgent"),
         ("my_agents:mine", "Did you mean 'Mine'"),
         ("my_agents:no_agent", "has no act"),
         ("my_agents:no_arguments", r"takes \(spec, seed\)"),

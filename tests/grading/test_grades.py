@@ -82,7 +82,7 @@ def test_an_illegal_move_is_refused(action):
         def act(self, observations, masks, keys=None):
             return np.full(len(masks), action)
 
-    with pytest.raises(IllegalMove):
+    with pytest.raises(IllegalMove, match="The agent Stubborn"):
         grade_agent(SMALL, Stubborn(), games=2)
 
 
@@ -102,3 +102,5 @@ def test_the_command_grades_agents_and_record_files(tmp_path):
     assert "graded as they are" in refusal("grade", tmp_path / "games.jsonl", "--games", 5)
     assert "Name the agent" in refusal("grade", "dice")
     assert "Did you mean 'heuristic'" in refusal("grade", "dice", "novice", "heurstic")
+    assert "no model (odd_agents.py, line" in refusal("grade", "dice", "odd_agents:broken")
+    assert "SystemExit" in refusal("grade", "dice", "odd_agents:exits", "--games", 2, *SMALL_RULES)

@@ -12,13 +12,13 @@ from chicken_agents.dice.solution import can_solve
 from chicken_agents.grading.decisions import decisions_of
 from chicken_agents.grading.judges import judge
 from chicken_agents.grading.tally import Choices, Figure, Grade, Tally
-from chicken_agents.matches.entrants import describe
 from chicken_agents.matches.intervals import bounded_interval, luck_free_interval
 from chicken_agents.progress import progress_bar
 from chicken_envs import Agent, BadInput, Batch, IllegalMove, Record, Spec, load_agent
 from chicken_envs.agents import spec_of
 from chicken_envs.compiled import Array
 from chicken_envs.envs.actions import as_actions
+from chicken_envs.errors import describe, raised_at
 from chicken_envs.options import whole_number
 
 EXACT_GAMES, ESTIMATED_GAMES, MOST_GAMES = 10_000, 20, 1_000_000
@@ -85,18 +85,33 @@ def _play(tally: Tally, player: Agent, rival: Agent, seed: int, numbers: Array) 
         actions, own = np.full(size, -1), batch.to_move == seats
         for agent, rows in ((player, np.flatnonzero(own)), (rival, np.flatnonzero(playing & ~own))):
             if len(rows):
-                with blamed_on(_name(agent, agent)):
-                    chosen = agent.act(batch.observations[rows], batch.masks[rows], batch.keys[rows])
-                actions[rows] = as_actions(chosen, len(rows))
-        if (actions[playing] == -1).any():
-            raise IllegalMove(f"An action is one whole number from 0 to {spec.actions - 1}, not -1.")
+                actions[rows] = _ask(agent, batch, rows)
         rows = np.flatnonzero(own & (batch.masks.sum(axis=1) > 1))
         view = partial(_view, spec, batch.states[rows])
         choices = Choices(games[rows], batch.observations[rows], batch.masks[rows], actions[rows], view)
-        batch.step(actions)  # first, as it refuses illegal moves
+        batch.step(actions)
         tally.add(choices)
     winners = batch.winners.sum(axis=1)
     return batch.winners[np.arange(size), seats] / np.where(winners, winners, np.nan)
+
+
+def _ask(agent: Agent, batch: Batch, rows: Array) -> Array:
+    """The agent's actions in these rows, if all are legal."""
+    spec, name = batch.game_spec, _name(agent, agent)
+    with blamed_on(name):
+        chosen = agent.act(batch.observations[rows], batch.masks[rows], batch.keys[rows])
+    try:
+        actions = as_actions(chosen, len(rows))
+        for action in (actions.min(), actions.max()):
+            spec.check_action(int(action))
+    except IllegalMove as error:
+        raise IllegalMove(f"The agent {name} failed: {error}") from None
+    if len(wrong := np.flatnonzero(~batch.masks[rows, actions])):
+        row, move = rows[wrong[0]], spec.action_names[actions[wrong[0]]]
+        legal = ", ".join(spec.action_names[action] for action in np.flatnonzero(batch.masks[row]).tolist())
+        position = spec.position(_view(spec, batch.states, row))
+        raise IllegalMove(f"The agent {name} chose {move!r}, which is illegal. Position: {position}. Legal: {legal}.")
+    return actions
 
 
 @contextmanager
@@ -104,8 +119,8 @@ def blamed_on(name: str) -> Iterator[None]:
     """Turns whatever an agent raises into an error that names it."""
     try:
         yield
-    except Exception as error:
-        raise BadInput(f"The agent {name} failed with {describe(error)}") from error
+    except (Exception, SystemExit) as error:
+        raise BadInput(f"The agent {name} failed with {describe(error)}{raised_at(error)}.") from error
 
 
 def _view(spec: Spec, states: Array, row: int) -> dict[str, Any]:

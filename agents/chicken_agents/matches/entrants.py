@@ -14,7 +14,7 @@ from typing import Any
 
 from chicken_agents.base import BuiltInAgent
 from chicken_envs import Agent, BadInput, Spec, agent_names, load_agent
-from chicken_envs.errors import MissingExtra, quoted
+from chicken_envs.errors import MissingExtra, describe, quoted
 
 QUICK, UNKNOWN, SLOW = range(3)  # an agent's pace
 
@@ -59,10 +59,6 @@ class Entrant:
         if self.file_name:
             _install(self.file_name, self.content)
         return load_agent(self.source, spec, seed, threads=1)
-
-
-def describe(error: BaseException) -> str:
-    return f"{type(error).__name__}: {' '.join(str(error).split())[:300]}".removesuffix(": ")
 
 
 @cache

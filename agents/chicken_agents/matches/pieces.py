@@ -3,7 +3,6 @@
 Where pieces begin and end depends on the match alone, never on the workers or the clock, and so neither do results.
 """
 
-import os
 import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -11,13 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from chicken_agents.matches.entrants import QUICK, SLOW, UNKNOWN, Entrant, describe
+from chicken_agents.matches.entrants import QUICK, SLOW, UNKNOWN, Entrant
 from chicken_agents.matches.loop import Lanes, Played, advance
 from chicken_agents.matches.recording import Choices, Scribe
 from chicken_envs import IllegalMove, Spec
 from chicken_envs.compiled import Array
 from chicken_envs.compiled.luck import streams
 from chicken_envs.envs.actions import as_actions
+from chicken_envs.errors import describe, raised_at
 from chicken_envs.games.kernels import first_illegal
 from chicken_envs.table import illegal_move, show
 
@@ -91,7 +91,8 @@ def play_piece(piece: Piece) -> Finished | Fault:
         try:
             agents.append(entrant.agent(piece.spec, seed))
         except (Exception, SystemExit) as error:
-            return Fault(entrant.name, f"it could not be made: {describe(error)}{_where(error)}")
+            cause = error.__cause__ or error
+            return Fault(entrant.name, f"it could not be made: {describe(cause)}{raised_at(cause)}")
     return _play(piece, agents, piece.record or not all(entrant.is_ours for entrant in piece.entrants))
 
 
@@ -142,7 +143,7 @@ def _ask(spec: Spec, agent: Any, lanes: Lanes, place: int, count: int) -> None:
         lane, culprit = _failing_alone(spec, agent, lanes.games, rows)
         raised, scope = (culprit, "") if culprit else (error, f", on a batch of {count} positions")
         trace = "".join(traceback.format_exception(raised, limit=-20, chain=False))
-        raise _Stopped(place, lane, f"it raised {describe(raised)}{_where(raised)}{scope}", trace) from None
+        raise _Stopped(place, lane, f"it raised {describe(raised)}{raised_at(raised)}{scope}", trace) from None
     try:
         actions = as_actions(answer, count, "its actions")
     except IllegalMove as error:
@@ -162,8 +163,3 @@ def _failing_alone(spec: Spec, agent: Any, games: Array, rows: Array) -> tuple[i
         except (Exception, SystemExit) as error:
             return lane, error
     return int(rows[0]), None
-
-
-def _where(error: BaseException) -> str:
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return "" if frame.filename == __file__ else f" ({os.path.basename(frame.filename)}, line {frame.lineno})"

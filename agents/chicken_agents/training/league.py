@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 
 from chicken_agents.base import BuiltInAgent
-from chicken_agents.matches.entrants import describe
 from chicken_agents.network.agent import NetworkAgent
 from chicken_agents.network.weights import Weights
 from chicken_agents.runs.exams import SCRIPTED
@@ -14,6 +13,7 @@ from chicken_agents.runs.settings import LEAGUE, SELF, Settings
 from chicken_agents.training.learner import Opponent
 from chicken_envs import Agent, BadInput, Spec, load_agent
 from chicken_envs.compiled.jit import Array
+from chicken_envs.errors import describe
 
 SNAPSHOTS = 8  # the latest checkpoints, which are members
 FLOOR = 0.02  # of a member's weight, so that a beaten one is still met now and then
