@@ -54,4 +54,7 @@ for _game, _kind in GAMES.items():
         entry_point="chicken_envs.envs.single:SingleSeatEnv",
         vector_entry_point="chicken_envs.envs.vector:SingleSeatVectorEnv",
         kwargs={"game": _game},
+        # The environment checks its own calls, and these two wrappers would hide action_masks and set_opponent.
+        order_enforce=False,
+        disable_env_checker=True,
     )

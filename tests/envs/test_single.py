@@ -182,3 +182,10 @@ def test_a_game_that_nobody_wins_is_truncated():
 def test_a_bad_keyword_says_what_is_allowed(keywords, message):
     with pytest.raises(BadInput, match=message):
         make("dice", **keywords)
+
+
+def test_masks_and_opponents_need_no_unwrapping():
+    env = gymnasium.make(IDS["dice"])
+    env.set_opponent("novice")
+    _, info = env.reset(seed=0)
+    assert env.action_masks().tolist() == info["action_mask"].astype(bool).tolist()
