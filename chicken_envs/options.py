@@ -14,11 +14,15 @@ from chicken_envs.files import AnyPath, read_toml, tidy_key
 _TRUTHS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 _NUMBER = re.compile(r"[-+]?([0-9]{1,18}|[0-9]{1,3}([,_ ][0-9]{3}){1,5})")  # "1,5" is not fifteen
 
-# What the environments take beside the rules. A slip in one of these arrives here as an unknown option.
-_KEYWORDS = (
-    *("reward", "on_illegal", "render_mode", "reveal", "opponent", "seat", "skip_forced"),
-    *("autoreset", "autoreset_mode", "seed", "threads"),
-)
+# What is taken beside the rules, and by whom. One that is mistyped or misplaced arrives here as an unknown option.
+_KEYWORDS = {
+    **dict.fromkeys(("reward", "on_illegal"), "the environments"),
+    **dict.fromkeys(("render_mode", "reveal"), "every environment but the batch"),
+    **dict.fromkeys(("opponent", "seat", "skip_forced"), "gymnasium.make, make_vec and sb3_vec_env"),
+    **dict.fromkeys(("autoreset", "threads"), "chicken_envs.batch"),
+    "autoreset_mode": "gymnasium.make_vec",
+    "seed": "reset(), chicken_envs.batch and sb3_vec_env",
+}
 
 
 def whole_number(name: str, value: object, low: int = 0, high: int | None = None) -> int:
@@ -92,6 +96,8 @@ def check_options(options: Sequence[Option], given: Mapping[str, object]) -> dic
     """Every option's value: as given, or its default."""
     values: dict[str, Any] = {option.name: option.default for option in options}
     for name, value in given.items():
+        if name in _KEYWORDS:
+            raise BadInput(f"Unknown option {name!r}. It is not a rule, but a keyword of {_KEYWORDS[name]}.")
         option = find_option(options, name, _KEYWORDS)
         if value is not None or option.default is not None:
             values[name] = option.check(value)

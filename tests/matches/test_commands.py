@@ -57,6 +57,7 @@ def test_record_leaves_another_kind_of_file_alone(tmp_path):
         ("match dise novice novice", "Did you mean 'dice'"),
         ("match dice novise novice", "Did you mean 'novice'"),
         ("match dice novice", "2 to 8"),
+        ("match dice novice novice --players 3", "--rule players=VALUE"),
         ("match dice novice novice --gmes 5", "Did you mean '--games'"),
         ("match dice novice novice --games -5", "whole number"),
         ("match dice novice novice --games 1e12", "1,000,000,000"),

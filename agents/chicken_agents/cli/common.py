@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 
 from chicken_envs import GAMES, BadInput, Spec, game_spec
 from chicken_envs.errors import MissingExtra, quoted, unknown
+from chicken_envs.files import tidy_key
 from chicken_envs.games import game_type
 from chicken_envs.options import read_options
 
@@ -25,6 +26,9 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         if flag := re.match(r"unrecognized arguments: (--[\w-]+)", message):
+            rules = {option.name for kind in GAMES.values() for option in kind.OPTIONS}
+            if (name := tidy_key(flag[1][2:])) in rules and "--rule" in self._option_string_actions:
+                raise BadInput(f"Unknown flag {flag[1]!r}. It is a rule, so write --rule {name}=VALUE.")
             raise unknown("flag", flag[1], [name for name in self._option_string_actions if name.startswith("--")])
         raise BadInput(f"{message[:1].upper()}{message[1:300]}. See {self.prog} --help.")
 
