@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from chicken_envs.errors import BadInput
 from chicken_envs.files import AnyPath, atomic_write, decode, encoding_of, open_to_read
@@ -47,15 +47,44 @@ def _is_cut_off(line: str) -> bool:
     return False
 
 
+def _spread_games(path: AnyPath) -> list[Any]:
+    """The games of a file that is one JSON object or list over any number of lines, as when typed by hand."""
+    lines, size = [], 0
+    for _, line in _lines(path):
+        if (size := size + len(line)) > LONGEST_LINE:
+            return []
+        lines.append(line)
+    try:
+        whole = json.loads("\n".join(lines))
+    except (ValueError, RecursionError):
+        return []
+    return whole if isinstance(whole, list) else [whole] * (len(lines) > 1)
+
+
+def _checked(record: Record, check: bool) -> Record:
+    if check:
+        Table.from_record(record)
+    return record
+
+
+def _read_spread(path: AnyPath, games: list[Any], check: bool) -> Iterator[Record]:
+    for number, game in enumerate(games, 1):
+        try:
+            yield _checked(Record.from_dict(game), check)
+        except BadInput as error:
+            raise type(error)(f"{path} game {number}: {error}") from None
+
+
 def read_records(path: AnyPath, check: bool = True) -> Iterator[Record]:
     """The games in a file, each replayed and checked unless `check` is false. A cut-off last line is only a warning."""
     lines = _lines(path)
-    for number, line in lines:
+    for place, (number, line) in enumerate(lines):
         try:
-            record = Record.from_json(line)
-            if check:
-                Table.from_record(record)
+            record = _checked(Record.from_json(line), check)
         except BadInput as error:
+            if not place and os.path.isfile(path) and (games := _spread_games(path)):
+                yield from _read_spread(path, games, check)
+                return
             if _is_cut_off(line) and next(lines, None) is None:
                 warnings.warn(f"{path} line {number} is cut off, so that game is left out.", stacklevel=2)
                 return

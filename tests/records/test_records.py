@@ -188,3 +188,15 @@ def test_a_path_that_cannot_be_used_is_named(tmp_path):
             call(tmp_path)
     with pytest.raises(BadInput, match="not a file's path"):
         list(read_records(0))
+
+
+def test_games_may_be_spread_over_lines_as_one_object_or_a_list(path):
+    games, data = list(read_records(SAMPLE)), [json.loads(line) for line in LINES]
+    for content, expected in ((data, games), (data[0], games[:1])):
+        path.write_text(json.dumps(content, indent=1), encoding="utf-16")
+        assert list(read_records(path)) == expected
+        with pytest.raises(BadInput, match="left as it is"):
+            RecordWriter(path)
+    path.write_text(json.dumps([data[0], data[0] | {"moves": [[0, "jump"]]}]))
+    with pytest.raises(BadInput, match="game 2: Move 1"):
+        list(read_records(path))
