@@ -70,6 +70,9 @@ def test_a_true_story_gives_the_true_position(options, hand, style):
         (DEALT, "6-6, 6-5, 6-3, draw, pass, draw 6-1, 6-1, draw, 6-0"),
         ("[5|0] [4|4] [4|1] [3|2] [1|0]", "[6|6]\r\n[6|5]\r\n[6|3]\r\nDRAW\r\nDRAW [6|1]\r\nDRAW [6|0]\r\n"),
         ("0-5,4-4,1-4,2-3,0-1", "I play 6-6; she plays 5-6; I play 3-6; she draws; I draw the 6-1; she draws 6-0."),
+        (DEALT, "Ann: double six, Bob: six-five, Ann: 6-3, Bob draws one, Ann drew 6-1, Bob picks up the 6-blank"),
+        (DEALT, "1. (6,6) 2. (6,5) 3. (6,3) 4. draw 5. draw (6,1) 6. draw (6,0)"),
+        (DEALT, "6-6 -> 5-6 on the 6 -> I put the 6-3 on the double 6 -> opp had to draw, knocks > d 61 > d 60"),
     ],
 )
 def test_a_story_may_be_typed_in_many_ways(hand, moves):
@@ -91,6 +94,8 @@ def test_a_story_may_be_typed_in_many_ways(hand, moves):
         ("5-0 4-4", "6-6, 6-5, 6-3, 5-6", "Move 4 .* 6-5 is already on the table"),
         (DEALT, "6-6, 6-5, draw 2-2", "Move 3 .* your 6-3 fits and must be played"),
         ("6-3 5-0 4-4 4-1 3-2 1-0 2-2", "6-6, 6-5, draw, 6-4", "Move 3 .* your 6-3 fits and must be played"),
+        (DEALT, "6-6, 6-5 on the 4", "Move 2 .* 6-5 has no 4"),
+        (DEALT, "6-6, drwa 6-5", "Move 2 .* not a tile"),
         (DEALT, "6-6, pass", "Move 2 .* must draw, not pass"),
         (DEALT, "6-6, draw, 6-3, 6-5", "Move 4 .* drew at move 2 for want of a 6"),
         (DEALT, "6-6, 6-5, 6-3, 6-4, draw", "Move 5 .* name the tile that you drew"),
@@ -99,7 +104,7 @@ def test_a_story_may_be_typed_in_many_ways(hand, moves):
         ("6-3 5-0 4-4", "6-6, 6-5", "leave you 6 tiles, and --hand has 3"),
         ("3-0 2-2 2-1 2-0 1-1 1-0 0-0", "", "not your turn yet"),
         ("6-3 3-6", "", "the 6-3 twice"),
-        ("6-3 9-1", "", "In the hand: There is no 9-1"),
+        ("6-3 9-1", "", "In the hand: There is no 9-1.*--rule max_pip"),
         (DEALT, "6-6 " * 6000, "limit of 20,000"),
     ],
     ids=lambda text: text[:40],
@@ -107,3 +112,9 @@ def test_a_story_may_be_typed_in_many_ways(hand, moves):
 def test_the_first_impossible_thing_is_named(hand, moves, error):
     with pytest.raises(BadInput, match=error):
         chickenfoot_position(DEFAULT, hand, moves)
+
+
+@pytest.mark.parametrize(("move", "laid"), [("5-4", "5-4"), ("5-4 on the 4", "4-5"), ("4-5 on 5", "5-4")])
+def test_a_tile_that_fits_both_ways_lies_as_it_is_told(move, laid):
+    story = f"6-6, 6-5, 6-3, 6-4, draw 6-1, {move}"
+    assert chickenfoot_position(DEFAULT, DEALT, story).view(0)["table"][-1] == laid

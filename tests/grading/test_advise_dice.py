@@ -21,7 +21,9 @@ def test_every_keep_is_listed_best_first_with_what_follows():
     assert (keep["then"], keep["win_chance"]) == (following["move"], following["win_chance"])
 
 
-@pytest.mark.parametrize("throw", [["11446c"], ["1,1,4,4,6,C"], ["c 6, 4 4 1 1 "], [*"11446C"], ["11446 chicken"]])
+@pytest.mark.parametrize(
+    "throw", [["11446c"], ["1,1,4,4,6,C"], ["c 6, 4 4 1 1 "], [*"11446C"], ["11446 chicken"], ["1-1-4-4-6-C"]]
+)
 def test_dice_are_read_as_people_type_them(throw):
     assert advice("--scores", "0, 0", "--throw", *throw) == advice("--scores", "0,0", "--throw", "1 1 4 4 6 C")
 
@@ -29,6 +31,8 @@ def test_dice_are_read_as_people_type_them(throw):
 def test_a_blank_chicken_die_is_thrown_again_and_one_aside_is_not():
     blank, aside = (chances("--scores", "0,0", "--turn", "100", "--throw", throw) for throw in ("1 2 3 -", "1 2 3"))
     assert blank["keep 1"] > aside["keep 1"]
+    for throw in ("1 2 3 blank", "1-2-3-blank", "1-23"):
+        assert chances("--scores", "0-0", "--turn", "100", "--throw", throw) == blank
 
 
 def test_the_last_turn_follows_from_the_scores_and_a_tie_loses():
@@ -44,6 +48,7 @@ def test_the_last_turn_follows_from_the_scores_and_a_tie_loses():
 def test_a_seat_that_is_not_on_the_board_can_only_roll():
     assert list(chances("--scores", "0,900", "--offer", "900,5,c")) == ["roll"]
     assert list(chances("--scores", "0,900", "--turn", "450", "--dice-left", "1")) == ["roll"]
+    assert "not on the board" in evaluate("advise", "dice", *SMALL_RULES, "--scores", "0,900", "--offer", "900,5").out
 
 
 def test_a_keep_past_an_exact_target_is_shown_as_a_bust():

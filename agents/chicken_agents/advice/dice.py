@@ -100,8 +100,14 @@ def _set_hand(table: Table, hand: Hand, flag: str) -> None:
     table.state["dice_left"], table.state["chicken_left"] = hand
 
 
+def _tidy_throw(text: str) -> str:
+    """Reads "blank" as -, and the dashes of 1-1-4-4-6 as gaps: a throw has one blank at most."""
+    gapless, gaps = re.subn(r"(?<=[0-9])-(?=[0-9a-z])", " ", text.lower())
+    return (gapless if gaps > 1 else text.lower()).replace("blank", "-")
+
+
 def _set_throw(table: Table, text: str) -> None:
-    state, throw = table.state, parse_throw(text)
+    state, throw = table.state, parse_throw(_tidy_throw(text))
     faces, chicken = split_throw(throw)
     hand, all_dice = (len(faces), chicken != ASIDE), (state["dice_left"], state["chicken_left"])
     _set_hand(table, hand, "--throw")

@@ -12,12 +12,19 @@ LONGEST_STORY = 20_000  # characters
 Ends = tuple[int, int]
 
 _TILE = r"\[[^\]]{1,9}\]|[0-9]+\s?[-\u2010-\u2015:|/]\s?[0-9]+|[0-9] [0-9](?![-0-9])|[0-9]+"
+_KINDS = dict.fromkeys(("draw", "draws", "drew", "d", "pick", "picks", "picked"), "draw")
+_KINDS |= dict.fromkeys(("pass", "passes", "passed", "knock", "knocks", "knocked"), "pass")
+_SEATS = {"me": 0, "i": 0} | dict.fromkeys(("rival", "them", "they", "he", "she", "him", "her", "opponent", "opp"), -1)
+_PLAYS = ("play", "plays", "played", "put", "puts", "lay", "lays", "laid")
+_FILLERS = (*_PLAYS, "and", "then", "the", "a", "had", "to", "tile", "up", "down")
+_DEEDS = "|".join(word for word in (*_KINDS, *_PLAYS, "had") if word != "d")
 _WORDS = re.compile(
-    rf"(?P<gap>[,;\n])|(?:rival\s?|r)(?P<rival>[1-9])\b(?![-|/])|(?P<tile>{_TILE})|(?P<word>[^\s,;:.]+)"
+    rf"(?P<gap>[,;\n]|->|>|\u2192)|(?:rival\s?|r)(?P<rival>[1-9])\b(?![-|/])"
+    rf"|(?P<tile>{_TILE})(?: on(?:to)? (?:the |a )?(?P<on>[0-9]{{1,2}})(?:-(?P=on))?(?![-0-9]))?"
+    rf"|(?P<name>[^\W\d]+)(?=:| (?:{_DEEDS})\b)|(?P<word>[^\s,;:.()>]+)"
 )
-_KINDS = dict.fromkeys(("draw", "draws", "drew", "d"), "draw") | dict.fromkeys(("pass", "passes", "passed"), "pass")
-_SEATS = {"me": 0, "i": 0} | dict.fromkeys(("rival", "them", "they", "he", "she", "opponent"), -1)
-_FILLERS = ("play", "plays", "played", "and", "then", "the", "a")
+_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
+_PIPS = {word: str(pips) for pips, word in enumerate(_NUMBERS.split())} | {"blank": "0"}
 _WHAT_A_MOVE_IS = " A move is a tile, draw or pass."
 ANY_RIVAL = -1
 
@@ -45,12 +52,35 @@ def parse_hand(text: str, max_pip: int) -> list[Ends]:
     return [step.ends for step in steps if step.ends]
 
 
+def _in_figures(text: str) -> str:
+    """Writes `double six`, `six-blank` and `(6,0)` as tiles, and a list's `1.` as a comma."""
+    tidy = re.sub(r"\b(draws?|drew) one(?= *(?:[,;.\n]|and\b|$))", r"\1", text.strip().lower())
+    tidy = re.sub(r"[a-z]+", lambda word: _PIPS.get(word[0], word[0]), tidy)
+    tidy = re.sub(r"\bdouble[ -]?([0-9]{1,2})\b(?:-\1\b)?", r"\1-\1", tidy)
+    tidy = re.sub(r"[(\[]([0-9]{1,2}), ?([0-9]{1,2})[)\]]", r"\1-\2", tidy)
+    return re.sub(r"(?<!\S)[0-9]{1,3}[.)] ", ", ", tidy) if re.match(r"1[.)] ", tidy) else tidy
+
+
+def _ends(match: re.Match[str], max_pip: int) -> Ends:
+    """The tile that was named, with the end that touches the table first."""
+    try:
+        one, other = parse_ends(match["tile"] or match[0], max_pip)
+    except BadInput as error:
+        if not match["tile"]:
+            raise BadInput(f"{error}{_WHAT_A_MOVE_IS}") from None
+        hint = " For a larger set, add --rule max_pip=9, 12 or 15." * str(error).startswith("There is no")
+        raise BadInput(f"{error}{hint}") from None
+    if match["on"] and int(match["on"]) not in (one, other):
+        raise BadInput(f"The {one}-{other} has no {match['on']} on it.")
+    return (other, one) if match["on"] and int(match["on"]) == other else (one, other)
+
+
 def read_story(text: str, max_pip: int) -> tuple[list[Step], BadInput | None]:
     """The steps up to the first that cannot be read, and the error for that one."""
     if len(text) > LONGEST_STORY:
         raise BadInput(f"This is longer than the limit of {LONGEST_STORY:,} characters.")
-    tidy = text.strip().lower()
-    has_commas = bool(re.search(r"[,;\n]", tidy))
+    tidy = _in_figures(text)
+    has_commas = bool(re.search(r"[,;\n>\u2192]", tidy))
     steps: list[Step] = []
     seat, joined = None, False
     for match in _WORDS.finditer(tidy):
@@ -59,14 +89,15 @@ def read_story(text: str, max_pip: int) -> tuple[list[Step], BadInput | None]:
             joined = False
         elif match["rival"] or word in _SEATS:
             seat, joined = int(match["rival"] or _SEATS[word]), False
+        elif (match["name"] or word == "you") and word not in (*_FILLERS, *_KINDS):
+            joined = False  # it could be the teller's own name, so the order of play says who moved
         elif word not in _FILLERS:
             after_draw = joined and has_commas and steps[-1].kind == "draw"
             number = (steps[-1].number if steps else 0) + (not after_draw)
             try:
-                ends = None if word in _KINDS else parse_ends(word, max_pip)
+                ends = None if word in _KINDS else _ends(match, max_pip)
             except BadInput as error:
-                hint = _WHAT_A_MOVE_IS if match["word"] else ""
-                return steps, BadInput(f"Move {number} ({quoted(word)}): {error}{hint}")
+                return steps, BadInput(f"Move {number} ({quoted(word)}): {error}")
             together = joined if has_commas or seat is not None else None
             steps.append(Step(_KINDS.get(word, "play"), ends, seat, together, number, word))
             seat, joined = None, True

@@ -17,7 +17,7 @@ def add_judge(parser: argparse.ArgumentParser) -> None:
 
 def scores(text: str) -> list[int]:
     """An argument type: `2350,4100`."""
-    parts = re.split(r"\s*[,;/]\s*|\s+", text.strip())
+    parts = re.split(r"\s*[,;/:-]\s*|\s+", text.strip())
     if not all(re.fullmatch(r"0|[1-9][0-9]{0,8}", part) for part in parts) or not 2 <= len(parts) <= 8:
         raise argparse.ArgumentTypeError(f"needs 2 to 8 scores, yours first, like 2350,4100, not {quoted(text)}")
     return [int(part) for part in parts]

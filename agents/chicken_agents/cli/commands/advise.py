@@ -44,6 +44,9 @@ def run(arguments: argparse.Namespace) -> None:
     if not advice["moves"]:
         return console.print("Nothing in that throw scores. It is a bust, and the turn passes.")
     console.print(choices_table(advice["moves"], advice["exact"]))
+    opening = spec.rules.get("opening", 0)
+    if opening and not arguments.scores[0]:
+        console.print(f"\nYou are not on the board yet, so you cannot steal, or bank less than {opening}.")
     console.print(f"\n{how_judged(advice['exact'], advice['judge'])}", style="dim")
 
 
