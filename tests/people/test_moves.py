@@ -1,17 +1,22 @@
 """A move is stored once, and a seat is sent only what it may know."""
 
+import asyncio
 import json
 import re
 import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+from chicken_agents.people.store import NewMoves
 from chicken_agents.people.web import frames, live, rivals
+from chicken_agents.people.web.scribe import Scribe
 from chicken_envs import Record, Table, game_spec
+from chicken_envs.records import Move
 from playing import positions
 from serving import Chair, cautious, new_game, serving
 
@@ -70,6 +75,41 @@ def test_a_move_that_cannot_be_stored_is_not_made(server, monkeypatch):
         assert ann.post("/moves", after=0, moves=["roll"]).status_code == 503
     assert ann.look()["made"] == 0
     assert ann.move(ann.look())["made"] == 1
+
+
+def test_moves_that_wait_for_the_disk_share_a_write_and_none_is_done_before_it():
+    begun, released, batches = threading.Event(), threading.Event(), []
+
+    def slow_disk(batch):
+        batches.append(batch)
+        begun.set()
+        released.wait()
+        if len(batches) == 2:
+            raise sqlite3.OperationalError("database or disk is full")
+
+    async def write():
+        scribe = Scribe(SimpleNamespace(add_moves=slow_disk))
+        writes = [asyncio.create_task(scribe.write("a"))]
+        await asyncio.to_thread(begun.wait)
+        for moves in "bc":
+            writes.append(asyncio.create_task(scribe.write(moves)))
+            done, _ = await asyncio.wait(writes, timeout=0.01)
+            assert not done
+        released.set()
+        return [*await asyncio.gather(*writes, return_exceptions=True), await scribe.write("d")]
+
+    assert [isinstance(outcome, sqlite3.Error) for outcome in asyncio.run(write())] == [False, True, True, False]
+    assert batches == [["a"], ["b", "c"], ["d"]]
+
+
+def test_a_batch_of_moves_is_stored_whole_or_not_at_all(server):
+    store, chairs = server.site.store, [new_game(server, seats=["Ann", "Ben"])[0] for _ in range(2)]
+    batch = [NewMoves(store.seat_of(chair.token)[0], 0, [Move(0, "roll", "1")], None) for chair in chairs]
+    with pytest.raises(sqlite3.IntegrityError):
+        store.add_moves([*batch, batch[0]])
+    assert [stored(chair).moves for chair in chairs] == [(), ()]
+    store.add_moves(batch)
+    assert [stored(chair).moves for chair in chairs] == [(Move(0, "roll", "1"),)] * 2
 
 
 def test_a_keep_is_worth_what_was_promised(server):

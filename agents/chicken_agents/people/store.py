@@ -60,6 +60,13 @@ class Person(NamedTuple):
     name: str
 
 
+class NewMoves(NamedTuple):
+    game: str
+    made: int  # how many come before them
+    moves: Sequence[Move]
+    result: dict[str, Any] | None
+
+
 @dataclass(frozen=True)
 class StoredGame:
     id: str
@@ -115,15 +122,14 @@ class Store:
             db.execute("INSERT INTO games VALUES (?, ?, NULL, ?, ?, ?, ?)", row)
             db.executemany("INSERT INTO seats VALUES (?, ?, ?, ?, ?)", seats)
 
-    def add_moves(self, game: str, made: int, moves: Sequence[Move], result: dict[str, Any] | None) -> None:
-        """Adds the moves that follow the first `made`, all or none."""
+    def add_moves(self, batch: Sequence[NewMoves]) -> None:
+        """Adds moves to any number of games, all or none, with one wait for the disk."""
         now = time.time()
-        rows = [(game, number, *move, now) for number, move in enumerate(moves, made + 1)]
+        rows = [(new.game, number, *move, now) for new in batch for number, move in enumerate(new.moves, new.made + 1)]
+        games = [(now, new.result and json.dumps(new.result), new.game) for new in batch]
         with self._change() as db:
             db.executemany("INSERT INTO moves VALUES (?, ?, ?, ?, ?, ?)", rows)
-            db.execute(
-                "UPDATE games SET moved = ?, result = ? WHERE id = ?", (now, result and json.dumps(result), game)
-            )
+            db.executemany("UPDATE games SET moved = ?, result = ? WHERE id = ?", games)
 
     def add_hint(self, game: str, made: int, seat: int) -> None:
         """Counts a hint, once for each position."""

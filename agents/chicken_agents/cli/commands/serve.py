@@ -56,6 +56,7 @@ def run(arguments: argparse.Namespace) -> None:
             print("Getting the agents ready. The first start compiles them, which takes a while.", file=sys.stderr)
             site.warm_up()
             gc.freeze()  # or each full collection would walk all of numba's objects while people wait
+            gc.set_threshold(10_000)  # so that most requests have come and gone by the next collection
             shown = machine if address.is_unspecified else f"[{host}]" if address.version == 6 else host
             _announce(site, f"http://{shown}:{port}", address.is_loopback)
             signal.signal(signal.SIGTERM, signal.default_int_handler)  # a `kill` too leaves the database in one file

@@ -1,5 +1,6 @@
 """What a browser is sent. A frame is one picture of the table, made from one seat's view and nothing else."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, cast
 
@@ -46,24 +47,23 @@ def frames_of(made: int, view: View, events: list[View]) -> list[Frame]:
     return [_frame(made, closing, events[:-1]), _frame(made, view, events[-1:])]
 
 
-def choices(table: Table) -> list[dict[str, Any]]:
-    """The legal moves, with what each does where that depends on no luck."""
+def choices(table: Table, laid: Sequence[str] = ()) -> list[dict[str, Any]]:
+    """The legal moves, with what each does where that depends on no luck. `laid` is the round's tiles so far."""
     legal = _legal_moves(table)
-    return [{"move": move} | _foreseen(table, move, legal) for move in legal]
+    return [{"move": move} | _foreseen(table, move, legal, laid) for move in legal]
 
 
 def _legal_moves(table: Table) -> list[str]:
     return [table.game_spec.action_names[action] for action in table.legal_actions()]
 
 
-def _foreseen(table: Table, move: str, legal: list[str]) -> dict[str, Any]:
+def _foreseen(table: Table, move: str, legal: list[str], laid: Sequence[str]) -> dict[str, Any]:
     verb, _, what = move.partition(" ")
     if verb == "keep":
         return _after_keep(table, move)
     if verb == "play" and (turned := "-".join(reversed(what.split("-")))) != what and f"play {turned}" in legal:
         # Equal ends are one move, and the layout picks among them. A person with a choice is shown where it will.
-        laid = (*table.view(0)["table"], what)
-        return {"on": _layout(laid, table.game_spec.rules["opening_arms"])["tiles"][-1]["parent"]}
+        return {"on": _layout((*laid, what), table.game_spec.rules["opening_arms"])["tiles"][-1]["parent"]}
     return {}
 
 

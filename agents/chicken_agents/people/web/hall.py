@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from chicken_agents.people.names import HUMAN, checked_name
-from chicken_agents.people.store import Seat, Store, StoredGame
+from chicken_agents.people.store import NewMoves, Seat, Store, StoredGame
 from chicken_agents.people.web.live import LiveGame, Step
 from chicken_agents.people.web.refusal import Refusal, no_such_link
 from chicken_agents.people.web.rivals import Rivals
+from chicken_agents.people.web.scribe import Scribe
 from chicken_envs import BadInput, Spec, Table
 
 MOST_GAMES = 200
@@ -36,7 +37,7 @@ class Hall:
         self.closing = False
         self._games: dict[str, LiveGame] = {}
         self._seats: dict[str, tuple[str, int]] = {}
-        self._opening = asyncio.Lock()
+        self._opening, self._scribe = asyncio.Lock(), Scribe(store)
 
     async def open_game(
         self, spec: Spec, wanted: Sequence[Seat], person: str | None = None, place: int | None = None, **notes: Any
@@ -100,13 +101,12 @@ class Hall:
         async with game.lock:
             if after != game.made:
                 raise Refusal(409, "The game has moved on since this page showed it.")
-            game.advance(await asyncio.to_thread(self._commit, game, actions, {seat}))
+            await self._commit(game, await asyncio.to_thread(game.work_out, actions, {seat}))
         self._prompt(game)
 
-    def _commit(self, game: LiveGame, actions: list[int], seats: set[int]) -> Step:
-        step = game.work_out(actions, seats)
-        self.store.add_moves(game.id, game.made, step.moves, step.table.result)
-        return step
+    async def _commit(self, game: LiveGame, step: Step) -> None:
+        await self._scribe.write(NewMoves(game.id, game.made, step.moves, step.table.result))
+        game.advance(step)
 
     def _prompt(self, game: LiveGame) -> None:
         if game.agent_to_move and not game.thinking:
@@ -116,7 +116,7 @@ class Hall:
         try:
             while name := game.agent_to_move:
                 lane = await self.rivals.lane(name, game.spec)
-                game.advance(await lane.run(self._think_and_commit, game, name))
+                await self._commit(game, await lane.run(self._think, game, name))
                 game.trouble = None
         except Exception as error:  # an agent may be anyone's code, and its failure must stay within its game
             if not game.trouble:
@@ -127,9 +127,9 @@ class Hall:
         finally:
             game.thinking = None
 
-    def _think_and_commit(self, game: LiveGame, name: str) -> Step:
+    def _think(self, game: LiveGame, name: str) -> Step:
         seats = {number for number, seat in enumerate(game.seats) if seat.agent == name}
-        return self._commit(game, self.rivals.moves(name, game.table.copy(), seats), seats)
+        return game.work_out(self.rivals.moves(name, game.table.copy(), seats), seats)
 
     def close(self) -> None:
         """Answers the browsers that are waiting for news."""

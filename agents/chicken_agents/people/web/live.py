@@ -99,7 +99,7 @@ class LiveGame:
         return self._step(moves, table, stretch)
 
     def _step(self, moves: list[Move], table: Table, stretch: Stretch) -> Step:
-        return Step(moves, table, choices(table) if table.to_move in self._people else [], stretch)
+        return Step(moves, table, choices(table, stretch.laid) if table.to_move in self._people else [], stretch)
 
     def advance(self, step: Step) -> None:
         """Shows moves that are already stored."""
