@@ -13,11 +13,11 @@ PPO = {"algo": "ppo", "hidden": 32, "games": 256, "rollout": 8, "batch": 512, "l
 @pytest.mark.parametrize(
     ("game", "rules", "settings", "baseline", "least"),
     [
-        ("dice", {"target": 2000}, VALUE | {"steps": 60_000}, "novice", 0.53),
-        ("dice", {"target": 2000, "players": 3}, VALUE | {"steps": 80_000, "opponent": "league"}, "novice", 0.37),
-        ("chickenfoot", {"rounds": 7}, VALUE | {"steps": 100_000}, "novice", 0.6),
+        ("dice", {"target": 2000}, VALUE | {"steps": 40_000}, "novice", 0.53),
+        ("dice", {"target": 2000, "players": 3}, VALUE | {"steps": 50_000, "opponent": "league"}, "novice", 0.37),
+        ("chickenfoot", {"rounds": 7}, VALUE | {"steps": 70_000}, "novice", 0.6),
         ("dice", {"target": 3000}, PPO | {"steps": 60_000, "opponent": "self"}, "random", 0.8),
-        ("chickenfoot", {"rounds": 7}, PPO | {"steps": 100_000, "opponent": "novice"}, "random", 0.65),
+        ("chickenfoot", {"rounds": 7}, PPO | {"steps": 40_000, "opponent": "novice"}, "random", 0.65),
     ],
     ids=["value-dice", "value-dice-league", "value-chickenfoot", "ppo-dice", "ppo-chickenfoot"],
 )
@@ -25,8 +25,7 @@ def test_it_learns(tmp_path, no_curves, game, rules, settings, baseline, least):
     finish(*game_words(game, **rules), *flags(out=tmp_path, threads=1, checkpoints=2, test_games=2, **settings))
     spec = Run.open(tmp_path).spec
     before, *_, after = (
-        play_match(spec, [weights, *[baseline] * (spec.players - 1)], 1200, seed=1, luck=False).agents[0]
+        play_match(spec, [weights, *[baseline] * (spec.players - 1)], 600, seed=1, luck=False).agents[0]
         for weights in checkpoints_of(tmp_path)
     )
-    print(f"from {before.win_rate:.1%} to {after.win_rate:.1%}")
     assert before.interval[1] < least < after.interval[0]

@@ -95,10 +95,11 @@ def test_the_fast_policy_has_the_stock_policys_results_and_gradients(game):
     seen, masks = map(torch.tensor, positions(game))
     actions, _, sampled_logs = fast(seen, action_masks=masks.numpy())
     assert masks[torch.arange(len(masks)), actions].all()
-    found = []
+    found, weights = [], torch.randn(3, len(masks))
     for policy in (fast, stock):
         results = policy.evaluate_actions(seen, actions, masks.float())
-        found.append([*results, *torch.autograd.grad(sum(part.mean() for part in results), list(policy.parameters()))])
+        loss = sum((part.flatten() * row).mean() for part, row in zip(results, weights, strict=True))
+        found.append([*results, *torch.autograd.grad(loss, list(policy.parameters()))])
     torch.testing.assert_close(found[0], found[1], atol=1e-5, rtol=1e-4)
     torch.testing.assert_close(sampled_logs, found[1][1], atol=1e-5, rtol=1e-4)
 
@@ -107,7 +108,7 @@ def test_legal_actions_are_drawn_at_their_odds():
     torch.manual_seed(0)
     logits, mask = torch.tensor([1.0, 9.0, 6.0, 3.0]).log() + 200, np.array([True, False, True, True])
     drawn = LegalActions(logits.expand(40_000, 4), np.tile(mask, (40_000, 1))).sample()
-    assert (drawn.bincount() / 40_000).tolist() == pytest.approx([0.1, 0, 0.6, 0.3], abs=0.01)
+    assert (np.bincount(drawn) / 40_000).tolist() == pytest.approx([0.1, 0, 0.6, 0.3], abs=0.01)
 
 
 def test_a_ppo_run_makes_the_same_moves_without_torch_and_as_an_sb3_model_without_us(tmp_path, finished):
@@ -196,9 +197,9 @@ def test_masks_hold_in_subprocesses_with_a_neural_opponent(finished, method):
     make = partial(
         gymnasium.make, "chicken_envs:ChickenDice-v0", opponent=opponent, on_illegal="raise", **RULES["dice"]
     )
-    envs = SubprocVecEnv([make] * 2, start_method=method)
+    envs = SubprocVecEnv([make] * (2 if method == "fork" else 1), start_method=method)  # a spawn is slow
     try:
-        model = MaskablePPO("MlpPolicy", envs, n_steps=64, n_epochs=1, seed=0).learn(256)
+        model = MaskablePPO("MlpPolicy", envs, n_steps=128 // envs.num_envs, n_epochs=1, seed=0).learn(256)
         assert len(np.unique(model.rollout_buffer.action_masks.reshape(128, -1), axis=0)) > 5
         assert model.rollout_buffer.rewards.any()
     finally:

@@ -105,7 +105,7 @@ def layers_of(tensors: dict[str, Array], prefix: str = "") -> list[Layer]:
         if weights.ndim != 2 or biases.shape != weights.shape[1:] or not follows or not 0 < len(biases) <= WIDEST:
             shapes = quoted((weights.shape, biases.shape))
             raise BadInput(f"Layer {len(layers)} has shapes {shapes}, which do not fit or are wider than {WIDEST}.")
-        if not all(part.dtype.kind == "f" and (np.abs(part) < 1e30).all() for part in (weights, biases)):
+        if not all(part.dtype.kind == "f" and (np.abs(part) < np.float32(1e30)).all() for part in (weights, biases)):
             raise BadInput(f"Layer {len(layers)} holds values that are not finite numbers.")
         layers.append((weights.astype(np.float32), biases.astype(np.float32)))
     if not layers:

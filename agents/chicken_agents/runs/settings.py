@@ -76,6 +76,7 @@ class Settings:
 
 _PPO: dict[str, Any] = {
     "opponent": "league",
+    "threads": 1,  # its matrices are small, and on a busy machine torch's threads mostly wait for each other
     "hidden": (64, 64),
     "learning_rate": 4e-3,
     "games": 1024,
@@ -121,5 +122,5 @@ def check_settings(given: Mapping[str, Any]) -> dict[str, Any]:
 
 def settings_for(game: str, **given: Any) -> Settings:
     checked = check_settings(given)
-    length = {} if "steps" in checked else {"minutes": 10.0}
+    length: dict[str, Any] = {} if "steps" in checked else {"minutes": 10.0}
     return Settings(**length | PRESETS[checked.get("algo", Settings.algo), game] | checked)

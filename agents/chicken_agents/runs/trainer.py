@@ -4,6 +4,7 @@ Saving the state is the one step that counts: a checkpoint is written before it,
 that is killed at any moment goes on from its latest state.
 """
 
+import gc
 import time
 from collections.abc import Iterator
 from dataclasses import replace
@@ -51,9 +52,11 @@ class Trainer:
             self._checkpoint()
         while (done := history.done(self.settings)) < 1:
             self._learn(self.settings.learning_rate * (1 - done))
-            now = time.monotonic()
+            now, minute = time.monotonic(), history.seconds // 60
             # A sitting's first lesson may have had to compile, so it counts as an average one.
             history.seconds += now - clock if clock else history.seconds / history.lessons
+            if history.seconds // 60 > minute:
+                gc.collect()  # saves and plots leave large cycles, which Python would let pile up for hours
             clock, marks = now, self.settings.checkpoints
             if is_due := int(history.done(self.settings) * marks) > int(done * marks):
                 self._checkpoint()

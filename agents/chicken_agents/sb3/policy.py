@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from chicken_envs.compiled.jit import Array
 from chicken_envs.errors import require
 
 require("train", "sb3_contrib")
@@ -17,35 +18,56 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy  # no
 
 
 class LegalActions:
-    """A distribution over each row's legal actions, which are listed row after row."""
+    """A distribution over each row's legal actions, which are listed row after row. At this size numpy beats torch."""
 
-    def __init__(self, logits: torch.Tensor, masks: np.ndarray) -> None:
-        self._count, width = logits.shape
-        places = torch.from_numpy(np.flatnonzero(masks))
-        self._rows, self._actions = places // width, places % width
-        legal = logits.flatten().index_select(0, places)
-        legal = legal - self._each(self._highest(legal.detach()))
-        self._logs = legal - self._each(self._sums(legal.exp()).log())
+    def __init__(self, logits: torch.Tensor, masks: Any) -> None:
+        self._shape, self._places = logits.shape, np.flatnonzero(np.asarray(masks) != 0)
+        self._rows, self._actions = np.divmod(self._places, logits.shape[1])
+        legal = logits.detach().numpy().take(self._places).astype(float)
+        legal -= self._highest(legal)[self._rows]
+        self._logs = legal - np.log(self._sums(np.exp(legal))[self._rows])
+        self._chances = np.exp(self._logs)
 
-    def _each(self, by_row: torch.Tensor) -> torch.Tensor:
-        return by_row.index_select(0, self._rows)
+    def _sums(self, values: Array) -> Array:
+        return np.bincount(self._rows, values, self._shape[0])
 
-    def _sums(self, values: torch.Tensor) -> torch.Tensor:
-        return values.new_zeros(self._count).index_add(0, self._rows, values)
+    def _highest(self, values: Array) -> Array:
+        np.maximum.at(highest := np.full(self._shape[0], -np.inf), self._rows, values)
+        return highest
 
-    def _highest(self, values: torch.Tensor) -> torch.Tensor:
-        return values.new_zeros(self._count).scatter_reduce(0, self._rows, values, "amax", include_self=False)
+    def sample(self) -> Array:
+        """The action whose logit is highest once Gumbel noise is added. The noise is torch's, which SB3 seeds."""
+        noisy = self._logs - torch.empty(len(self._logs), dtype=torch.float64).exponential_().log().numpy()
+        actions, wins = np.zeros(self._shape[0], np.int64), noisy == self._highest(noisy)[self._rows]
+        actions[self._rows[wins]] = self._actions[wins]
+        return actions
 
-    def sample(self) -> torch.Tensor:
-        """The action whose logit is highest once Gumbel noise is added."""
-        noisy = self._logs.detach() - torch.empty_like(self._logs).exponential_().log()
-        return self._highest(self._actions * (noisy == self._each(self._highest(noisy))))
+    def log_prob(self, actions: Array) -> Array:
+        return self._sums(self._logs * (self._actions == actions[self._rows]))
 
-    def log_prob(self, actions: torch.Tensor) -> torch.Tensor:
-        return self._sums(self._logs * (self._actions == self._each(actions)))
+    def entropy(self) -> Array:
+        return -self._sums(self._chances * self._logs)
 
-    def entropy(self) -> torch.Tensor:
-        return -self._sums(self._logs.exp() * self._logs)
+    def gradient(self, actions: Array, by_log_prob: Array, by_entropy: Array) -> Array:
+        """A loss's gradient by the logits, from its gradients by `log_prob(actions)` and by `entropy()`."""
+        rows, gradient = self._rows, np.zeros(self._shape, by_log_prob.dtype)
+        of_log_prob = (self._actions == actions[rows]) - self._chances
+        of_entropy = -self._chances * (self._logs + self.entropy()[rows])
+        gradient.put(self._places, by_log_prob[rows] * of_log_prob + by_entropy[rows] * of_entropy)
+        return gradient
+
+
+class _LogProbAndEntropy(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, logits: torch.Tensor, legal: LegalActions, actions: Array) -> Any:
+        context.legal, context.actions = legal, actions
+        return logits.new_tensor(legal.log_prob(actions)), logits.new_tensor(legal.entropy())
+
+    @staticmethod
+    @torch.autograd.function.once_differentiable
+    def backward(context: Any, by_log_prob: torch.Tensor, by_entropy: torch.Tensor) -> Any:
+        gradient = context.legal.gradient(context.actions, by_log_prob.numpy(), by_entropy.numpy())
+        return torch.from_numpy(gradient), None, None
 
 
 class FastMaskablePolicy(MaskableActorCriticPolicy):
@@ -58,21 +80,21 @@ class FastMaskablePolicy(MaskableActorCriticPolicy):
 
     def _is_fast(self, masks: Any) -> bool:
         is_plain = isinstance(self.action_space, spaces.Discrete) and self.share_features_extractor
-        return is_plain and masks is not None and self.action_net.weight.is_cpu
+        return is_plain and masks is not None and self.device.type == "cpu"
 
-    def _judge(self, observations: torch.Tensor, masks: Any) -> tuple[LegalActions, torch.Tensor]:
+    def _logits_and_values(self, observations: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         for_policy, for_value = self.mlp_extractor(self.extract_features(observations))
-        return LegalActions(self.action_net(for_policy), np.asarray(masks) != 0), self.value_net(for_value)
+        return self.action_net(for_policy), self.value_net(for_value)
 
     def forward(self, obs: torch.Tensor, deterministic: bool = False, action_masks: Any = None) -> Any:
         if deterministic or not self._is_fast(action_masks):
             return super().forward(obs, deterministic, action_masks)
-        legal, values = self._judge(obs, action_masks)
-        actions = legal.sample()
-        return actions, values, legal.log_prob(actions)
+        logits, values = self._logits_and_values(obs)
+        actions = (legal := LegalActions(logits, action_masks)).sample()
+        return torch.from_numpy(actions), values, _LogProbAndEntropy.apply(logits, legal, actions)[0]
 
     def evaluate_actions(self, obs: torch.Tensor, actions: torch.Tensor, action_masks: Any = None) -> Any:
         if not self._is_fast(action_masks):
             return super().evaluate_actions(obs, actions, action_masks)
-        legal, values = self._judge(obs, action_masks)
-        return values, legal.log_prob(actions), legal.entropy()
+        logits, values = self._logits_and_values(obs)
+        return values, *_LogProbAndEntropy.apply(logits, LegalActions(logits, action_masks), actions.numpy())

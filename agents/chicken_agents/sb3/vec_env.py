@@ -36,7 +36,7 @@ class SeatsVecEnv(VecEnv):
         self._screen, self.reveal, self.fields = Screen(render_mode), reveal, spec.fields
         self.render_mode = self._screen.mode
         super().__init__(self.seats.size, spec.observation_space, spec.action_space)
-        self.metadata = dict(METADATA)
+        self.metadata: dict[str, Any] = dict(METADATA)
         self._seed = seed
         self._returns, self._lengths = np.zeros(self.num_envs), np.zeros(self.num_envs, np.int64)
         self._masks = np.zeros((self.num_envs, spec.actions), np.int8)
@@ -96,7 +96,7 @@ class SeatsVecEnv(VecEnv):
         if method_name == "action_masks":
             return self._masks.view(bool)[rows]  # SB3 stacks the result, and an array needs no list
         if method_name == "set_opponent":
-            self.seats.set_opponent(*arguments, rows=rows, **keywords)
+            self.seats.set_opponent(*arguments, **keywords | {"rows": rows})
             return [None] * len(rows)
         if method_name == "render":
             return [self._frame(row) for row in rows]

@@ -57,7 +57,8 @@ class PpoLearner(Learner):
                 np.random.set_state(before)
 
     def weights(self) -> Weights:
-        linear = [*self.ppo.policy.mlp_extractor.policy_net[::2], self.ppo.policy.action_net]
+        modules = *self.ppo.policy.mlp_extractor.policy_net.children(), self.ppo.policy.action_net
+        linear = [each for each in modules if isinstance(each, torch.nn.Linear)]
         layers = [(each.weight.numpy(force=True).T.copy(), each.bias.numpy(force=True).copy()) for each in linear]
         return Weights(self.spec, "policy", layers)
 
@@ -66,7 +67,7 @@ class PpoLearner(Learner):
         self._games.meet(opponent, self.weights)
         self.ppo.lr_schedule = FloatSchedule(learning_rate)
         with self._seeded(number + 1):
-            self.ppo.learn(steps, log_interval=None, reset_num_timesteps=False)
+            self.ppo.learn(steps, reset_num_timesteps=False)
         return Lesson(steps, float(self.ppo.logger.name_to_value["train/value_loss"]), self._games.take_results())
 
     def save_state(self) -> tuple[dict[str, Array], dict[str, Any]]:
