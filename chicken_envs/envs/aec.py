@@ -87,6 +87,8 @@ class ChickenEnv(AECEnv):
         known, number = self._luck if seed is None else (seed, 0)
         known = check_seed(known)
         if options.get("record") is None:
+            if options.get("move") is not None:
+                raise BadInput('The option "move" counts the moves of a record: give "record" with it.')
             table = Table(self.game_spec, known, options.get("game", number))
             number = table.number + 1
         else:
@@ -128,6 +130,13 @@ class ChickenEnv(AECEnv):
         ended = self.terminations if self.table.state["status"] == FINISHED else self.truncations
         ended.update(dict.fromkeys(self.agents, True))
         self._mover = None
+
+    def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        if self._table is None:
+            raise ResetNeeded("There is no game yet: call reset() first.")
+        agent = self.agent_selection
+        seen, reward = self.observe(agent) if observe else None, self._cumulative_rewards[agent]
+        return seen, reward, self.terminations[agent], self.truncations[agent], self.infos[agent]
 
     def observe(self, agent: str) -> dict[str, Array]:
         if self._mover and agent == self._mover:

@@ -101,7 +101,7 @@ PRESETS: dict[tuple[str, str], dict[str, Any]] = {
         "games": 64,
         "batch": 2560,
         "trace": 0.35,
-        "explore": 0.0,  # trying each play's alternatives explores enough
+        "explore": 0.03,
     },
     ("ppo", "dice"): _PPO | {"shaping": 1.0, "discount": 1.0},
     ("ppo", "chickenfoot"): _PPO | {"shaping": 20.0, "discount": 0.9},

@@ -68,6 +68,7 @@ def move_and_note(
 ) -> None:
     """Fills in the actions that are LEAVE. At a choice, notes the table after the play, then after its alternatives."""
     rules, moves, worths = rulebook[0], scratch(MOST_MOVES, np.int16), scratch(MOST_MOVES, np.float64)
+    strays = 0.0 if is_self_play else exploring  # a rival's random move would flatter the play before it
     for row in range(first, last):
         game = games[row]
         count = list_moves(game, rules, moves) if game.status == PLAYING else 0
@@ -75,7 +76,7 @@ def move_and_note(
             actions[row] = moves[0] if count else LEAVE
             continue
         best, made = value_plays(game, rules, valuer, moves[:count], worths), 0
-        actions[row] = action = learner_move(game, actions[row], moves[best], moves[:count], exploring)
+        actions[row] = action = learner_move(game, actions[row], moves[best], moves[:count], strays)
         while moves[made] != action:
             made += 1
         notes.follows[row, notes.counts[row]] = made == best
@@ -95,8 +96,7 @@ def move_and_note(
 @jit
 def work_back(games: Array, rulebook: Array, valuer: Valuer, trace: float, notes: Notes) -> None:
     """Writes each target as the network's value plus its weighted errors."""
-    rules, is_fair = rulebook[0], scratch(MOST_SEATS, np.int8)  # no random move came before the seat's next choice
-    outlooks, returns = scratch(MOST_SEATS, np.float64), scratch(MOST_SEATS, np.float64)
+    rules, outlooks, returns = rulebook[0], scratch(MOST_SEATS, np.float64), scratch(MOST_SEATS, np.float64)
     for row in range(len(games)):
         positions, later, end = notes.positions[row], games[row], notes.counts[row]
         valued, backed_up, targets = notes.valued[row, :, 0], notes.backed_up[row, :, 0], notes.targets[row, :, 0]
@@ -107,16 +107,14 @@ def work_back(games: Array, rulebook: Array, valuer: Valuer, trace: float, notes
             if position.rounds_done != later.rounds_done:
                 for each in range(rules.players):
                     worth = round_worth(position, rules, each, valuer.spread, later.scores)
-                    outlooks[each], returns[each], is_fair[each] = worth, worth, True
+                    outlooks[each] = returns[each] = worth
             surprise, mean, best = returns[seat] - valued[made], 0.0, backed_up[made]
             backed_up[made] = outlooks[seat]
             for note in range(made, end):
                 mean += (backed_up[note] - valued[note]) / (end - made)
             for note in range(made, end):
-                error = LEVEL * surprise + is_fair[seat] * (backed_up[note] - valued[note] - mean)
+                error = LEVEL * surprise + (backed_up[note] - valued[note] - mean)
                 targets[note] = valued[note] + importance(position, rules, valuer.spread) * error
-            for each in range(rules.players):
-                is_fair[each] = (each == seat) | (is_fair[each] & notes.follows[row, made])
             outlooks[seat], returns[seat] = best, best + trace * notes.follows[row, made] * surprise
             later, end = position, made
 
