@@ -13,8 +13,8 @@ from chicken_envs.compiled.jit import Array
 from chicken_envs.options import whole_number
 from chicken_envs.threads import cores
 
-WORLDS, MOST_WORLDS = 400, 1_000_000
-FIRST_LAP = 24  # worlds; each later lap adds half as many as came before
+WORLDS, MOST_WORLDS = 200, 1_000_000
+FIRST_LAP = 16  # worlds; each later lap adds half as many as came before
 TRUST = 24  # the network's first look counts as this many worlds
 CLEARLY = 2.0  # standard errors
 NODES_PER_WORLD = 500
