@@ -22,7 +22,7 @@ from typing import Any
 
 import numpy as np
 
-SLOW_SEARCH = "search:worlds=20000"
+SLOW_SEARCH = "search:worlds=1000000"
 
 
 class Line:
