@@ -83,6 +83,8 @@ def test_gymnasium_wrappers_keep_the_mask_and_count_the_return(game):
 
 @pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
 def test_gymnasium_vector_wrappers_count_every_episode(mode):
+    if mode == "SameStep" and gymnasium.__version__.startswith(("1.1.", "1.2.")):
+        pytest.skip("this Gymnasium's wrapper drops each episode's first reward under same-step autoreset")
     native = gymnasium.make_vec(IDS["dice"], 16, autoreset_mode=mode, **SHORT["dice"])
     envs, paid = gymnasium.wrappers.vector.RecordEpisodeStatistics(native, buffer_length=10_000), []
     _, info = envs.reset(seed=0)

@@ -55,7 +55,7 @@ def positions(game):
 
 
 def printed(script, *arguments, cwd):
-    command = [sys.executable, "-W", "error::UserWarning", "-c", script, *arguments]
+    command = [sys.executable, "-W", "error::UserWarning", "-W", "ignore::DeprecationWarning", "-c", script, *arguments]
     done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)

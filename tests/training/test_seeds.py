@@ -30,7 +30,7 @@ def test_workers_change_nothing_and_the_mean_curve_is_drawn(tmp_path, finished):
         assert done.status == 0, done.errors
     alone, shared = ([outcome(tmp_path / workers / f"seed-{seed}") for seed in "01"] for workers in "12")
     assert shared == alone
-    median = statistics.median(against["heuristic"]["win_rate"] for *_, against in alone)
+    median = statistics.median([*against.values()][-1]["win_rate"] for *_, against in alone)
     assert [line.split() for line in done.out.splitlines() if "median" in line][-1] == ["median", f"{median:.1%}"]
     assert Image.open(tmp_path / "2" / "curve.png").format == "PNG"
     with pytest.raises(BadInput, match=r"several runs.*seed-0"):
