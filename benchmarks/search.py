@@ -1,6 +1,6 @@
 """How strong `search` is, and what a choice costs. Each part prints a Markdown table; `effort` also draws a plot.
 
-python benchmarks/search.py [strength] [tables] [effort] [--scale 0.1]
+python benchmarks/search.py [matches] [effort] [--scale 0.1]
 """
 
 import argparse
@@ -18,14 +18,14 @@ from chicken_agents.search.agent import WORLDS
 
 ROOT = Path(__file__).parents[1]
 FLAT, SEED = "benchmarks.flat_rollouts:agent", 20261
-STRENGTH = ({}, FLAT, 600), ({}, "learned", 600)
-TABLES = (
+MATCHES = (
+    ({}, FLAT, 500),
     ({"players": 3}, "learned", 450),
-    ({"players": 4}, "learned", 600),
+    ({"players": 4}, "learned", 800),
     ({"max_pip": 9}, "heuristic", 60),
-    ({"opening_arms": 6, "double_blank": 50}, "heuristic", 100),
+    ({"opening_arms": 6, "double_blank": 50}, "heuristic", 200),
 )
-EFFORTS = {8: 1200, 32: 800, WORLDS: 600}  # worlds, and games
+EFFORTS = {4: 1000, 16: 600, 60: 400, WORLDS: 400}  # worlds, and games against `learned`
 
 
 class Timed:
@@ -72,13 +72,13 @@ def plot_effort(points: list[tuple[AgentResult, float]], path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["strength", "tables", "effort"])
+    parser.add_argument("parts", nargs="*", default=["matches", "effort"])
     parser.add_argument("--scale", type=float, default=1.0, help="play this share of the games")
     parser.add_argument("--plot", type=Path, default=ROOT / "docs" / "images" / "search-effort.png")
     arguments = parser.parse_args()
     sys.path.insert(0, str(ROOT))
     print("| agent | rules | against | games | wins | ms a choice |\n| --- | --- | --- | --- | --- | --- |")
-    for rules, rival, games in STRENGTH * ("strength" in arguments.parts) + TABLES * ("tables" in arguments.parts):
+    for rules, rival, games in MATCHES if "matches" in arguments.parts else ():
         measure("search", rules, rival, round(games * arguments.scale))
     if "effort" in arguments.parts:
         sizes = ((f"search:worlds={worlds}", round(games * arguments.scale)) for worlds, games in EFFORTS.items())
