@@ -5,6 +5,7 @@ Memory is the peak of the largest process. Records go to the null device, since 
 
 import argparse
 import os
+import statistics
 import subprocess
 import sys
 import time
@@ -28,11 +29,13 @@ def measure(games, workers, record=False):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=1_000_000, help="for the timings")
+    parser.add_argument("--rounds", type=int, default=3, help="of one worker and then two; the medians count")
     parser.add_argument("--most", type=int, default=10_000_000, help="games in the longest match, for memory")
     parser.add_argument("--most-recorded", type=int, default=500_000, help="the same, with --record")
     arguments = parser.parse_args()
     measure(2, 1, record=True)  # compiles
-    (one, _), (two, _) = measure(arguments.games, 1), measure(arguments.games, 2)
+    turns = [[measure(arguments.games, workers)[0] for workers in (1, 2)] for _ in range(arguments.rounds)]
+    one, two = map(statistics.median, zip(*turns, strict=True))
     print(f"{arguments.games:,} games: {one:.1f} s on one worker, {two:.1f} s on two, {one / two:.2f} times as fast")
     for record, most in ((False, arguments.most), (True, arguments.most_recorded)):
         for games in (arguments.games // 10, most):

@@ -65,8 +65,8 @@ def plot_effort(points: list[tuple[AgentResult, float]], path: Path) -> None:
         axes.annotate(f"{worlds} worlds", (cost, rate), (6, -14), textcoords="offset points")
     axes.axhline(50, color=plots.INK, linewidth=0.8, linestyle=":")
     axes.set(xscale="log", xlabel="milliseconds a choice, on one core", ylabel="wins against learned (%)")
-    axes.xaxis.set_major_formatter("{x:g}")
-    axes.margins(x=0.2)
+    axes.set_xticks([1, 2, 5, 10, 20, 50], ["1", "2", "5", "10", "20", "50"])
+    axes.minorticks_off()
     plots.save(figure, path)
 
 
