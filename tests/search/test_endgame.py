@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from chicken_agents.search.endgame import solve_endgame
+from chicken_agents.search.lookout import Lookout, world_keys
 from chicken_envs import game_spec, load_agent
 from playing import positions
 
@@ -43,6 +44,17 @@ def test_every_plays_margin_matches_brute_force(options):
         assert margins[plays.index(table.ask(search))] == max(margins)
         mattered += min(margins) < max(margins)
     assert mattered >= 5
+
+
+def test_rollouts_end_in_the_solved_result():
+    spec, outcomes = game_spec("chickenfoot", rounds=1), set()
+    lookout = Lookout(spec, in_chances=True)
+    for table in endgames(spec, 60, 8):
+        position, plays = lookout.read(*table.observe()[:2])
+        chances = [(1 + np.sign(margin_after(table, int(play)))) / 2 for play in plays]
+        assert lookout.roll_out(position, plays, world_keys(1, 3), 2).tolist() == [chances] * 3
+        outcomes.update(chances)
+    assert outcomes >= {0, 1}
 
 
 def test_past_its_budget_the_solver_gives_up_and_search_still_moves():

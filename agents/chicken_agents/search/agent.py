@@ -14,10 +14,10 @@ from chicken_envs.options import whole_number
 from chicken_envs.threads import cores
 
 WORLDS, MOST_WORLDS = 200, 1_000_000
-FIRST_LAP = 16  # worlds; each later lap adds half as many as came before
+FIRST_LAP = 32  # worlds; each later lap adds half as many as came before
 TRUST = 24  # the network's first look counts as this many worlds
 CLEARLY = 2.0  # standard errors
-NODES_PER_WORLD = 500
+NODES_PER_WORLD = 20_000
 
 
 class Search(BuiltInAgent):
@@ -43,7 +43,8 @@ class Search(BuiltInAgent):
             if len(moves) < 2:
                 actions[row] = next(iter(moves if len(moves) else np.flatnonzero(masks[row])), NO_MOVE)
             elif (margins := self._lookout.solve(position, moves, self.worlds * NODES_PER_WORLD)) is not None:
-                actions[row] = moves[margins.argmax()]
+                best = moves[margins == margins.max()]  # of these, the network likes those that invite a slip
+                actions[row] = best[self._lookout.first_looks(position, best).argmax()]
             else:
                 actions[row] = self._race(position, moves, world_keys(int(keys[row]), self.worlds), threads)
 

@@ -3,14 +3,16 @@
 A better margin never lowers the chance to win the game, so the best margin is the best result.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from chicken_agents.scripted.chickenfoot import DOUBLE_WEIGHT, FOLLOW_WEIGHT, play_weight
 from chicken_envs import Spec
-from chicken_envs.compiled import Array, Rules, State, copy_into, inner, jit, scratch, struct
+from chicken_envs.compiled import Array, Rules, State, copy_into, copy_of, inner, jit, scratch, struct
 from chicken_envs.compiled.luck import branch
 from chicken_envs.games.chickenfoot.rules import list_moves, move
-from chicken_envs.games.chickenfoot.state import FIRST_PLAY, MOST_TILES, tile_of
+from chicken_envs.games.chickenfoot.state import FIRST_PLAY, MOST_TILES, TABLE, tile_of
 from chicken_envs.games.interface import MOST_MOVES
 
 BEYOND = 10_000  # any margin
@@ -22,6 +24,24 @@ FRAME = struct(
     ("moves", "i2", MOST_MOVES),
 )
 MEMO = struct(("key", "i8"), ("least", "i2"), ("most", "i2"))  # bounds on a position met before
+
+
+class Desk(NamedTuple):
+    """One thread's working space. Its memos hold for any deal, so one desk serves many worlds."""
+
+    line: Array
+    frames: Array
+    memos: Array
+
+
+def clear_desk(spec: Spec, nodes: int) -> Desk:
+    memos = np.zeros(1 << min(max(nodes.bit_length() - 3, 4), 20), MEMO)
+    return Desk(np.empty(DEEPEST, spec.STATE), np.empty(DEEPEST, FRAME), memos)
+
+
+@inner
+def last_margin(game: State, seat: int) -> int:
+    return game.last_points[1 - seat] - game.last_points[seat]
 
 
 @inner
@@ -65,37 +85,61 @@ def remember(frame: State, memos: Array) -> None:
         memo.most = frame.best
 
 
+@inner
+def tiles_key(game: State, rules: Rules) -> int:
+    key = 0
+    for tile in range(rules.tiles):
+        key ^= branch(game.place[tile], tile) if game.place[tile] != TABLE else 0
+    return key
+
+
 @jit
-def _solve(line: Array, rulebook: Array, plays: Array, nodes: int, frames: Array, memos: Array, margins: Array) -> bool:
-    """`line[0]` is the position. A stack stands in for recursion, which numba cannot cache."""
-    rules, root = rulebook[0], frames[0]
+def best_margin(position: State, rules: Rules, desk: Desk, nodes: int) -> tuple[int, int]:
+    """The mover's margin with perfect play, and the `nodes` left: below 0 if they ran out first.
+
+    A stack stands in for recursion, which numba cannot cache.
+    """
+    line, frames, depth = desk.line, desk.frames, 0
+    copy_into(line[0], position)
+    frames[0].tiles_key = tiles_key(position, rules)
+    enter(line[0], rules, frames[0], desk.memos, -BEYOND, BEYOND)
+    while nodes >= 0:
+        frame, game, after = frames[depth], line[depth], line[depth + 1]
+        if frame.tried == frame.count or frame.best >= frame.ceiling:
+            if frame.count:
+                remember(frame, desk.memos)
+            if not depth:
+                break
+            depth -= 1
+            frames[depth].best = max(frames[depth].best, -frame.best)
+            continue
+        action = frame.moves[frame.tried]
+        frame.tried, nodes = frame.tried + 1, nodes - 1
+        copy_into(after, game)
+        move(after, rules, action)
+        if after.rounds_done != game.rounds_done:
+            frame.best = max(frame.best, last_margin(after, game.to_move))
+            continue
+        depth += 1
+        tile = tile_of(rules.touching[action], rules.left_open[action])
+        frames[depth].tiles_key = frame.tiles_key ^ (branch(game.to_move, tile) if action >= FIRST_PLAY else 0)
+        enter(after, rules, frames[depth], desk.memos, -frame.ceiling, -max(frame.floor, frame.best))
+    return frames[0].best, nodes
+
+
+@jit
+def _solve(position: Array, rulebook: Array, plays: Array, desk: Desk, nodes: int, margins: Array) -> bool:
+    game, rules = position[0], rulebook[0]
+    after = copy_of(game)
     for index in range(len(plays)):
-        root.floor, root.ceiling, root.best, root.tried, root.count, root.tiles_key = -BEYOND, BEYOND, -BEYOND, 0, 1, 0
-        root.moves[0], depth = plays[index], 0
-        while depth or not root.tried:
-            frame, game, after = frames[depth], line[depth], line[depth + 1]
-            if frame.tried == frame.count or frame.best >= frame.ceiling:
-                if frame.count:
-                    remember(frame, memos)
-                depth -= 1
-                frames[depth].best = max(frames[depth].best, -frame.best)
-                continue
-            nodes -= 1
-            if nodes < 0:
-                return False
-            action = frame.moves[frame.tried]
-            frame.tried += 1
-            copy_into(after, game)
-            move(after, rules, action)
-            if after.rounds_done != game.rounds_done:
-                frame.best = max(frame.best, after.last_points[1 - game.to_move] - after.last_points[game.to_move])
-                continue
-            depth += 1
-            tile = tile_of(rules.touching[action], rules.left_open[action])
-            frames[depth].tiles_key = frame.tiles_key ^ (branch(0, tile) if action >= FIRST_PLAY else 0)
-            enter(after, rules, frames[depth], memos, -frame.ceiling, -max(frame.floor, frame.best))
-        margins[index] = root.best
-    return True
+        copy_into(after, game)
+        move(after, rules, plays[index])
+        if after.rounds_done != game.rounds_done:
+            margins[index] = last_margin(after, game.to_move)
+        else:
+            margin, nodes = best_margin(after, rules, desk, nodes)
+            margins[index] = -margin
+    return nodes >= 0
 
 
 def solve_endgame(spec: Spec, position: Array, plays: Array, nodes: int) -> Array | None:
@@ -103,7 +147,5 @@ def solve_endgame(spec: Spec, position: Array, plays: Array, nodes: int) -> Arra
 
     `position` is an array of one state, with both hands dealt.
     """
-    line, margins = np.empty(DEEPEST, spec.STATE), np.empty(len(plays), np.int64)
-    line[0] = position[0]
-    memos = np.zeros(1 << min(max(nodes.bit_length() - 3, 4), 20), MEMO)
-    return margins if _solve(line, spec.rulebook, plays, nodes, np.empty(DEEPEST, FRAME), memos, margins) else None
+    margins = np.empty(len(plays), np.int64)
+    return margins if _solve(position, spec.rulebook, plays, clear_desk(spec, nodes), nodes, margins) else None

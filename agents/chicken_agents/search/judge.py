@@ -10,7 +10,7 @@ from chicken_envs import Spec
 from chicken_envs.compiled.jit import Array
 
 WORLDS = 200
-NODES = 1_000_000
+NODES = 4_000_000
 
 
 class SearchJudge(SamplingJudge):

@@ -6,11 +6,13 @@ from chicken_agents.network.agent import shipped_weights, valuer_of
 from chicken_agents.network.standings import round_spread
 from chicken_agents.network.weights import Weights
 from chicken_agents.search import rollouts
-from chicken_agents.search.endgame import solve_endgame
+from chicken_agents.search.endgame import clear_desk, solve_endgame
 from chicken_envs import BadInput, Spec
 from chicken_envs.compiled.jit import Array
 from chicken_envs.games.interface import MOST_MOVES
 from chicken_envs.threads import over_rows
+
+LAP_NODES = 50_000  # about what the endgames of one call's rollouts take, which sizes their memos
 
 
 class Lookout:
@@ -41,8 +43,12 @@ class Lookout:
     def roll_out(self, position: Array, plays: Array, keys: Array, threads: int) -> Array:
         """[world, play]: each play's result in the world of each key."""
         results = np.empty((len(keys), len(plays)))
-        arguments = position, self.spec.rulebook, self._plan, plays, keys, results
-        over_rows(rollouts.try_plays, len(keys), threads, *arguments)
+
+        def try_share(first: int, last: int) -> None:
+            desk, share = clear_desk(self.spec, LAP_NODES), slice(first, last)
+            rollouts.try_plays(position, self.spec.rulebook, self._plan, desk, plays, keys[share], results[share])
+
+        over_rows(try_share, len(keys), threads)
         return results
 
     def solve(self, position: Array, plays: Array, nodes: int) -> Array | None:

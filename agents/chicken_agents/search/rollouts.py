@@ -8,12 +8,15 @@ from chicken_agents.base import read_choices
 from chicken_agents.network.chickenfoot import Valuer, best_move, value_plays
 from chicken_agents.network.standings import round_worth, win_chance
 from chicken_agents.scripted.chickenfoot import DOUBLE_WEIGHT, FOLLOW_WEIGHT, weighted_move
+from chicken_agents.search.endgame import Desk, best_margin
 from chicken_envs.compiled import Array, Rules, State, copy_into, copy_of, inner, jit, scratch
 from chicken_envs.compiled.luck import below, branch
 from chicken_envs.games.chickenfoot.rules import list_moves, move
 from chicken_envs.games.chickenfoot.worlds import redraw_unseen
 from chicken_envs.games.interface import MOST_MOVES
 
+FEW_TILES = 14  # in two hands; such an endgame is solved about as fast as the network would play it
+UNLIMITED = 1 << 62
 SLIPS = 8  # where all worlds are alike, one move in this many is random, so that rollouts differ
 
 
@@ -39,7 +42,7 @@ def first_looks(position: Array, rulebook: Array, valuer: Valuer, plays: Array, 
 
 
 @inner
-def roll_out(game: State, world: State, rules: Rules, plan: Plan, key: int) -> float:
+def roll_out(game: State, world: State, rules: Rules, plan: Plan, desk: Desk, key: int) -> float:
     """Plays on from `game`, one move after `world`. Returns the result for the seat that made that move."""
     seat, spread = world.to_move + 0, plan.valuer.spread
     moves, slips = scratch(MOST_MOVES, np.int16), rules.players == 2 and world.boneyard == 0
@@ -47,6 +50,9 @@ def roll_out(game: State, world: State, rules: Rules, plan: Plan, key: int) -> f
         count, luck = list_moves(game, rules, moves), branch(key, game.laid)
         if count == 1:
             action = moves[0] + 0
+        elif rules.players == 2 and game.boneyard == 0 and game.hand_sizes[0] + game.hand_sizes[1] <= FEW_TILES:
+            game.scores[1 - game.to_move] += best_margin(game, rules, desk, UNLIMITED)[0]  # only the lead counts
+            break
         elif slips and below(luck, SLIPS) == 0:
             action = moves[below(branch(luck, 0), count)] + 0
         elif plan.guided:
@@ -55,19 +61,19 @@ def roll_out(game: State, world: State, rules: Rules, plan: Plan, key: int) -> f
             action = weighted_move(game, rules, moves, count, DOUBLE_WEIGHT, FOLLOW_WEIGHT)
         move(game, rules, action)
     if plan.in_chances:
-        return win_chance(game.scores, rules.players, seat, rules.rounds - game.rounds_done, spread)
+        return win_chance(game.scores, rules.players, seat, rules.rounds - world.rounds_done - 1, spread)
     return round_worth(world, rules, seat, spread, game.scores)
 
 
 @jit
 def try_plays(
-    first: int, last: int, position: Array, rulebook: Array, plan: Plan, plays: Array, keys: Array, results: Array
+    position: Array, rulebook: Array, plan: Plan, desk: Desk, plays: Array, keys: Array, results: Array
 ) -> None:
     """Writes `results[world, play]`, with one world drawn from each key."""
     world, game, rules = copy_of(position[0]), copy_of(position[0]), rulebook[0]
-    for number in range(first, last):
+    for number in range(len(keys)):
         redraw_unseen(world, rules, world.to_move, keys[number])
         for index in range(len(plays)):
             copy_into(game, world)
             move(game, rules, plays[index])
-            results[number, index] = roll_out(game, world, rules, plan, ~keys[number])
+            results[number, index] = roll_out(game, world, rules, plan, desk, ~keys[number])
