@@ -16,10 +16,11 @@ PPO = {"algo": "ppo", "hidden": 32, "games": 256, "rollout": 8, "batch": 512, "l
         ("dice", {"target": 2000}, VALUE | {"steps": 40_000}, "novice", 0.53),
         ("dice", {"target": 2000, "players": 3}, VALUE | {"steps": 50_000, "opponent": "league"}, "novice", 0.37),
         ("chickenfoot", {"rounds": 7}, VALUE | {"steps": 70_000}, "novice", 0.6),
+        ("chickenfoot", {"rounds": 7}, VALUE | {"steps": 70_000, "foresight": 0}, "novice", 0.6),
         ("dice", {"target": 3000}, PPO | {"steps": 60_000, "opponent": "self"}, "random", 0.8),
         ("chickenfoot", {"rounds": 7}, PPO | {"steps": 40_000, "opponent": "novice"}, "random", 0.65),
     ],
-    ids=["value-dice", "value-dice-league", "value-chickenfoot", "ppo-dice", "ppo-chickenfoot"],
+    ids=["value-dice", "value-dice-league", "value-chickenfoot", "value-one-step", "ppo-dice", "ppo-chickenfoot"],
 )
 def test_it_learns(tmp_path, no_curves, game, rules, settings, baseline, least):
     finish(*game_words(game, **rules), *flags(out=tmp_path, threads=1, checkpoints=2, test_games=2, **settings))

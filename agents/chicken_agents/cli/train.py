@@ -17,6 +17,7 @@ from chicken_agents.runs.folder import MOST_SEEDS, Run, free_folder, refuse_used
 from chicken_agents.runs.history import History
 from chicken_agents.runs.outputs import results
 from chicken_agents.runs.settings import LEAGUE, MEANINGS, SELF, check_settings, settings_for
+from chicken_agents.runs.start import settle_start
 from chicken_agents.runs.wording import run_text, seeds_text
 from chicken_agents.workers.pool import MOST_WORKERS
 from chicken_envs import GAMES, BadInput
@@ -75,6 +76,7 @@ def _new_run(arguments: argparse.Namespace) -> Run:
     if flags.keys() & {"minutes", "steps"}:
         given |= {"minutes": None, "steps": None}
     settings = settings_for(spec.game, **given | flags)
+    settings = settle_start(spec, settings, keep_hidden="hidden" in given | flags)
     path = Path(arguments.out).expanduser() if arguments.out else free_folder(f"{spec.game}-{settings.algo}")
     refuse_used(path)
     if (opponent := settings.opponent) not in (SELF, LEAGUE):

@@ -40,7 +40,7 @@ class NetworkAgent(BuiltInAgent):
         self.weights, self.name = weights, name
         if differences := weights.differences(spec):
             raise BadInput(f"{name} was trained for other rules: {differences}. Use its rules, or the agent best.")
-        shape, needed = (len(weights.layers[0][0]), len(weights.layers[-1][1])), shape_of(spec, weights.kind)
+        shape, needed = weights.shape(), shape_of(spec, weights.kind)
         if shape != needed:
             raise BadInput(f"{name} has {shape[0]} inputs and {shape[1]} outputs, but {spec} needs {needed}.")
         self._settings = (weights.net(), samples) if weights.kind == "policy" else (valuer_of(weights),)

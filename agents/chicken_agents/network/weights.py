@@ -58,6 +58,10 @@ class Weights:
     def net(self) -> Net:
         return pack(self.layers, ACTIVATIONS[self.activation])
 
+    def shape(self) -> tuple[int, int]:
+        """How many inputs and outputs the network has."""
+        return len(self.layers[0][0]), len(self.layers[-1][1])
+
     def tensors(self, prefix: str = "") -> dict[str, Array]:
         return {
             f"{prefix}{number}.{name}": tensor

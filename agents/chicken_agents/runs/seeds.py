@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from chicken_agents.matches.entrants import Entrant, enter
+from chicken_agents.network.weights import Weights
 from chicken_agents.progress import progress_bar
 from chicken_agents.runs.curve import draw_curve
 from chicken_agents.runs.folder import ABOUT, STATE, Run, checkpoints_of, locked
@@ -18,6 +19,7 @@ from chicken_agents.runs.history import History, load_state
 from chicken_agents.runs.outputs import publish, tidy
 from chicken_agents.runs.settings import LEAGUE, SELF
 from chicken_agents.runs.sitting import polite_stop, win_rates_note
+from chicken_agents.runs.start import start_weights
 from chicken_agents.runs.trainer import Trainer
 from chicken_agents.workers.pool import open_pool
 from chicken_envs.files import write_whole
@@ -33,6 +35,7 @@ class Leg:
     run: Run
     opponent: Entrant | None
     files: Files
+    start: Weights | None
 
 
 def runs_of(group: Run) -> list[Run]:
@@ -50,11 +53,16 @@ def _write(folder: Path, files: Files) -> None:
         write_whole(folder / name, files[name])
 
 
+def _next_leg(run: Run, opponent: Entrant | None) -> Leg:
+    files = _read(run.path, [run.path / STATE, *checkpoints_of(run.path)])
+    return Leg(run, opponent, files, None if STATE in files else start_weights(run.spec, run.settings))
+
+
 def train_leg(leg: Leg) -> Files:
     with tempfile.TemporaryDirectory(prefix="chicken-") as name:
         _write(folder := Path(name), leg.files)
         opponent = leg.opponent.agent(leg.run.spec, leg.run.settings.seed) if leg.opponent else None
-        trainer, start = Trainer(replace(leg.run, path=folder), opponent), None
+        trainer, start = Trainer(replace(leg.run, path=folder), opponent, leg.start), None
         for _ in trainer.lessons():
             if time.monotonic() - (start := start or time.monotonic()) > LEG:
                 break
@@ -85,10 +93,7 @@ def train_seeds(
         update = stack.enter_context(progress_bar(f"Training {len(runs)} seeds", len(runs), show_progress))
         while not stop.is_set() and (unfinished := [run for run in runs if not histories[run.path].final]):
             waiting = (run for run in unfinished if not stop.is_set())
-            legs = (
-                Leg(run, opponent, _read(run.path, [run.path / STATE, *checkpoints_of(run.path)])) for run in waiting
-            )
-            for leg, files in pool.run(train_leg, legs):
+            for leg, files in pool.run(train_leg, (_next_leg(run, opponent) for run in waiting)):
                 _write(leg.run.path, files)
                 histories[leg.run.path] = history = load_state(leg.run)[0]
                 publish(leg.run, history)

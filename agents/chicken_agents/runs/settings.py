@@ -11,6 +11,7 @@ from chicken_envs.errors import quoted, unknown
 from chicken_envs.options import one_of, whole_number
 
 SELF, LEAGUE = "self", "league"  # opponents that are no agent's name
+LEARNED = "learned"
 
 
 def _count(name: str, value: Any, low: int, high: int) -> int:
@@ -34,7 +35,7 @@ def _number(name: str, value: Any, low: float, high: float) -> float:
 def _text(name: str, value: Any) -> str:
     if not isinstance(value, str) or not value.strip():
         raise BadInput(f"{name} must be a name, not {quoted(value)}.")
-    return value.strip().lower() if value.strip().lower() in (SELF, LEAGUE, "cpu", "auto") else value.strip()
+    return value.strip().lower() if value.strip().lower() in (SELF, LEAGUE, LEARNED, "cpu", "auto") else value.strip()
 
 
 def _widths(name: str, value: Any) -> tuple[int, ...]:
@@ -57,6 +58,7 @@ class Settings:
     minutes: float | None = _setting(None, "train for this long; 10 by default", _number, low=0.001, high=1e6)
     steps: int | None = _setting(None, "or for this many moves, which repeats exactly", _count, low=1, high=10**15)
     opponent: str = _setting("self", "an agent, self, or league", _text)
+    start_from: str | None = _setting(None, "value: the first weights; a run, a weights file, or learned", _text)
     seed: int = _setting(0, "of the games, the first weights and the league's draws", _count, low=0, high=2**63 - 1)
     device: str = _setting("cpu", "for gradients: cpu, auto (a GPU if there is one), cuda, cuda:1, ...", _text)
     threads: int = _setting(0, "0 uses every core", _count, low=0, high=256)
@@ -66,6 +68,7 @@ class Settings:
     batch: int = _setting(512, "positions in one gradient step", _count, low=16, high=16384)
     epochs: int = _setting(1, "passes over each lesson's positions", _count, low=1, high=100)
     trace: float = _setting(0.7, "lambda, of the returns or of GAE", _number, low=0, high=1)
+    foresight: float = _setting(0.0, "value, chickenfoot: lambda, in comparing plays", _number, low=0, high=1)
     explore: float = _setting(0.03, "value: the share of random moves; ppo: the entropy weight", _number, low=0, high=1)
     rollout: int = _setting(16, "ppo: steps of each game in a lesson", _count, low=2, high=256)
     discount: float = _setting(1.0, "ppo: gamma", _number, low=0, high=1)
@@ -101,6 +104,7 @@ PRESETS: dict[tuple[str, str], dict[str, Any]] = {
         "games": 64,
         "batch": 2560,
         "trace": 0.35,
+        "foresight": 0.5,
         "explore": 0.03,
     },
     ("ppo", "dice"): _PPO | {"shaping": 1.0, "discount": 1.0},

@@ -13,6 +13,7 @@ from chicken_agents.network.weights import Weights
 from chicken_agents.runs import exams
 from chicken_agents.runs.folder import LATEST, STATE, Run, checkpoint_name
 from chicken_agents.runs.history import Checkpoint, load_state, refusing_damage, save_state
+from chicken_agents.runs.start import start_weights
 from chicken_agents.training.league import League
 from chicken_agents.training.learner import Learner
 from chicken_envs import Agent, BadInput
@@ -34,7 +35,7 @@ def new_learner(run: Run) -> Learner:
 class Trainer:
     """A run as it was last saved. Making one writes nothing."""
 
-    def __init__(self, run: Run, opponent: Agent | None = None) -> None:
+    def __init__(self, run: Run, opponent: Agent | None = None, start: Weights | None = None) -> None:
         self.run, self.settings = run, run.settings
         self.history, arrays, notes = load_state(run)
         self.learner, self.league = new_learner(run), League(run.spec, run.settings, run.path, opponent)
@@ -42,6 +43,8 @@ class Trainer:
             with refusing_damage(run.path / STATE):
                 self.league.win_rates = {name: float(rate) for name, rate in notes["league"].items()}
                 self.learner.load_state(arrays, notes["learner"], self.league.find)
+        elif start := start or start_weights(run.spec, run.settings):
+            self.learner.start_from(start)
         for member in self.league.win_rates:
             self.league.find(member)  # a wrong name is refused before anything is written
 

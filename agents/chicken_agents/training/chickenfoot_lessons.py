@@ -1,6 +1,7 @@
 """Targets for a Chickenfoot network: each seat's choices lead to that seat's own result of the round.
 
-A play's outlook is the value of its seat's next choice, or the round's worth if there is none. Two errors are learned:
+A play's outlook blends the values of its seat's later choices and the round's worth, each counting `foresight` times
+as much as the one before. Two errors are learned:
 
 - how far the play that was made lies from its lambda return, which sets the level of all values;
 - in self-play, how far the gaps between it and its closest alternatives lie from the gaps between their outlooks. The
@@ -33,16 +34,20 @@ def importance(game: State, rules: Rules, spread: float) -> float:
 
 
 @inner
-def outlook(position: State, rules: Rules, valuer: Valuer, action: int) -> float:
+def outlook(position: State, rules: Rules, valuer: Valuer, foresight: float, action: int) -> float:
     game, moves, worths = copy_of(position), scratch(MOST_MOVES, np.int16), scratch(MOST_MOVES, np.float64)
     move(game, rules, action)
+    blend, share_left = 0.0, 1.0
     while game.rounds_done == position.rounds_done:
         count = list_moves(game, rules, moves)
         best = value_plays(game, rules, valuer, moves[:count], worths) if count > 1 else 0
         if count > 1 and game.to_move == position.to_move:
-            return worths[best]
+            blend += share_left * (1 - foresight) * worths[best]
+            share_left *= foresight
+            if not share_left:
+                return blend
         move(game, rules, moves[best])
-    return round_worth(position, rules, position.to_move, valuer.spread, game.scores)
+    return blend + share_left * round_worth(position, rules, position.to_move, valuer.spread, game.scores)
 
 
 @inner
@@ -62,6 +67,7 @@ def move_and_note(
     rulebook: Array,
     valuer: Valuer,
     is_self_play: bool,
+    foresight: float,
     exploring: float,
     notes: Notes,
     actions: Array,
@@ -88,13 +94,13 @@ def move_and_note(
             for index in range(count):
                 other = index if worths[index] > worths[other] else other
             if worths[other] > floor:
-                ahead = outlook(game, rules, valuer, moves[other])
+                ahead = outlook(game, rules, valuer, foresight, moves[other])
                 note_play(game, rules, moves[other], worths[other], ahead, notes, row)
                 worths[other] = -np.inf
 
 
 @jit
-def work_back(games: Array, rulebook: Array, valuer: Valuer, trace: float, notes: Notes) -> None:
+def work_back(games: Array, rulebook: Array, valuer: Valuer, foresight: float, trace: float, notes: Notes) -> None:
     """Writes each target as the network's value plus its weighted errors."""
     rules, outlooks, returns = rulebook[0], scratch(MOST_SEATS, np.float64), scratch(MOST_SEATS, np.float64)
     for row in range(len(games)):
@@ -115,7 +121,8 @@ def work_back(games: Array, rulebook: Array, valuer: Valuer, trace: float, notes
             for note in range(made, end):
                 error = LEVEL * surprise + (backed_up[note] - valued[note] - mean)
                 targets[note] = valued[note] + importance(position, rules, valuer.spread) * error
-            outlooks[seat], returns[seat] = best, best + trace * notes.follows[row, made] * surprise
+            outlooks[seat] = (1 - foresight) * best + foresight * outlooks[seat]
+            returns[seat] = best + trace * notes.follows[row, made] * surprise
             later, end = position, made
 
 

@@ -60,6 +60,16 @@ class Learner(ABC):
     @abstractmethod
     def weights(self) -> Weights: ...
 
+    def start_from(self, weights: Weights) -> None:
+        """Takes the weights of a network whose parameters are named as `SparseModel`'s are."""
+        self.model.load_state_dict(
+            {
+                f"{name}.{number}": torch.from_numpy(part)
+                for number, layer in enumerate(weights.layers)
+                for name, part in zip(("weights", "biases"), layer, strict=True)
+            }
+        )
+
     def save_state(self) -> tuple[dict[str, Array], dict[str, Any]]:
         """All that `load_state` needs to go on exactly from here: arrays, and the rest as JSON."""
         tensors = {f"model.{name}": tensor for name, tensor in self.model.state_dict().items()}

@@ -67,7 +67,8 @@ class ValueLearner(Learner):
             self._scatter_scores(generator)
         seats = games.numbers % self.spec.players
         steps = self._play(valuer, opponent, seats)
-        self._lessons.work_back(games.states, self.spec.rulebook, valuer, self.settings.trace, self._notes)
+        lambdas = () if self.spec.game == "dice" else (self.settings.foresight,)
+        self._lessons.work_back(games.states, self.spec.rulebook, valuer, *lambdas, self.settings.trace, self._notes)
         loss = self._fit(valuer, generator, learning_rate)
         shares = games.winners[self._rows, seats] / np.maximum(games.winners.sum(axis=1), 1)
         return Lesson(steps, loss, {opponent.name: shares.tolist()})
@@ -83,14 +84,16 @@ class ValueLearner(Learner):
         """Plays every game to its end, with the learner in `seats`, or in all of them. Counts the moves."""
         games, notes = self._games, self._notes
         notes.counts[:] = 0
-        by_game = odds_of(self.spec) if self.spec.game == "dice" else opponent.agent is None
+        by_game = (
+            (odds_of(self.spec),) if self.spec.game == "dice" else (opponent.agent is None, self.settings.foresight)
+        )
         while True:
             actions = np.full(len(games), LEAVE)
             if opponent.agent and len(rows := np.flatnonzero((games.to_move >= 0) & (games.to_move != seats))):
                 chosen = opponent.agent.act(games.observations[rows], games.masks[rows], games.keys[rows])
                 actions[rows] = chosen = as_actions(chosen, len(rows), f"The actions of {opponent.name}")
                 refuse_illegal(self.spec, games.states, rows, chosen, 0)
-            arguments = games.states, self.spec.rulebook, valuer, by_game, self.settings.explore, notes, actions
+            arguments = games.states, self.spec.rulebook, valuer, *by_game, self.settings.explore, notes, actions
             over_rows(self._lessons.move_and_note, len(games), self.threads, *arguments)
             if actions.max() == LEAVE:
                 return int(games.states["moves"].sum())
