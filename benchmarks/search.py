@@ -19,7 +19,7 @@ from chicken_agents.search.agent import WORLDS
 ROOT = Path(__file__).parents[1]
 FLAT, SEED = "benchmarks.flat_rollouts:agent", 20261
 MATCHES = (
-    ({}, FLAT, 500),
+    ({}, FLAT, 1200),
     ({"players": 3}, "learned", 450),
     ({"players": 4}, "learned", 800),
     ({"max_pip": 9}, "heuristic", 60),
