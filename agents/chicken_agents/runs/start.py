@@ -27,12 +27,16 @@ def _hidden(weights: Weights) -> tuple[int, ...]:
     return check_settings({"hidden": [len(biases) for _, biases in weights.layers[:-1]]})["hidden"]
 
 
+def _refuse_other_widths(weights: Weights, settings: Settings) -> None:
+    if (hidden := _hidden(weights)) != settings.hidden:
+        raise BadInput(f"{settings.start_from} has hidden={hidden}, not {settings.hidden}. Leave hidden out.")
+
+
 def start_weights(spec: Spec, settings: Settings) -> Weights | None:
     if settings.start_from is None:
         return None
     weights = _fitting_weights(spec, settings, settings.start_from)
-    if _hidden(weights) != settings.hidden:
-        raise BadInput(f"{settings.start_from} has hidden={_hidden(weights)}, not {settings.hidden}. Leave hidden out.")
+    _refuse_other_widths(weights, settings)
     return weights
 
 
@@ -40,8 +44,8 @@ def settle_start(spec: Spec, settings: Settings, keep_hidden: bool) -> Settings:
     """A new run's settings, with its start's widths, and a path to it that holds from any folder."""
     if (source := settings.start_from) is None:
         return settings
-    hidden = settings.hidden if keep_hidden else _hidden(_fitting_weights(spec, settings, source))
+    weights = _fitting_weights(spec, settings, source)
     source = source if source == LEARNED else os.path.abspath(weights_of(os.path.expanduser(source)))
-    settings = replace(settings, start_from=source, hidden=hidden)
-    start_weights(spec, settings)
+    settings = replace(settings, start_from=source, hidden=settings.hidden if keep_hidden else _hidden(weights))
+    _refuse_other_widths(weights, settings)
     return settings
