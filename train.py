@@ -1,6 +1,6 @@
 """Trains an agent. See `python train.py --help`."""
 
-from chicken_agents.cli.train import main
+from chicken_agents.apps.cli.train import main
 
 if __name__ == "__main__":
     raise SystemExit(main())

@@ -9,13 +9,13 @@ from itertools import combinations
 
 import numpy as np
 
-from chicken_agents.matches.entrants import enter
-from chicken_agents.matches.intervals import Moments, bounded_interval, luck_free_interval, student_interval
-from chicken_agents.matches.pieces import Piece, play_piece
-from chicken_agents.matches.ratings import ratings
-from chicken_agents.matches.sprt import BETTER, UNDECIDED, Sprt, SprtRun, expected_points
-from chicken_agents.matches.tally import CHANCE, WIN, Groups
-from chicken_agents.reports.text import table
+from chicken_agents.core.reports.text import table
+from chicken_agents.core.statistics.intervals import Moments, bounded_interval, luck_free_interval, student_interval
+from chicken_agents.evaluation.matches.chunks import Chunk, play_chunk
+from chicken_agents.evaluation.matches.entrants import enter
+from chicken_agents.evaluation.matches.sprt import BETTER, UNDECIDED, Sprt, SprtRun, expected_points
+from chicken_agents.evaluation.matches.tally import CHANCE, WIN, Groups
+from chicken_agents.evaluation.tournaments.ratings import ratings
 from chicken_envs import game_spec
 
 SIZES = (1, 2, 5, 10, 20, 50, 125, 500, 2000)  # groups in a match
@@ -44,8 +44,8 @@ def real_results(game, agents, options, games, seed):
     """The first agent's result in each group of a match, for each kind of interval."""
     spec, seats = game_spec(game, players=len(agents), **options), len(agents)
     luck = "optimal" in agents
-    piece = Piece(spec, tuple(enter(name, spec) for name in agents), seed, 0, games // seats, luck)
-    groups = Groups.of(play_piece(piece).played)
+    chunk = Chunk(spec, tuple(enter(name, spec) for name in agents), seed, 0, games // seats, luck)
+    groups = Groups.of(play_chunk(chunk).played)
     yield "win rate", partial(bounded_interval, seats=seats), groups.seat_wins[:, 0].sum(1) / (WIN * seats)
     yield "from seat 0", bounded_interval, groups.seat_wins[:, 0, 0] / WIN
     yield "lead in points", student_interval, groups.margins[:, 0]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from chicken_agents.reports import plots
+from chicken_agents.core.reports import plots
 
 PANELS = (
     ("Chicken Dice", "optimal", "wins against perfect play (%)"),

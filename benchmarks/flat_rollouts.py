@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from chicken_agents.base import BuiltInAgent, read_choices
-from chicken_agents.scripted.chickenfoot import DOUBLE_WEIGHT, FOLLOW_WEIGHT, weighted_move
+from chicken_agents.core.agent import BuiltInAgent, read_choices
+from chicken_agents.games.chickenfoot.scripted import DOUBLE_WEIGHT, FOLLOW_WEIGHT, weighted_move
 from chicken_envs import Spec
 from chicken_envs.compiled import Array, Rules, State, copy_into, copy_of, inner, jit, scratch
-from chicken_envs.compiled.luck import branch
+from chicken_envs.compiled.rng import fold_in
 from chicken_envs.games.chickenfoot.rules import list_moves, move
 from chicken_envs.games.chickenfoot.worlds import redraw_unseen
 from chicken_envs.games.interface import MOST_MOVES
@@ -45,7 +45,7 @@ def choose(
         for index in range(count):
             margins[index] = 0
         for number in range(WORLDS if count > 1 else 0):
-            redraw_unseen(world, rules, world.to_move, branch(keys[row], number))
+            redraw_unseen(world, rules, world.to_move, fold_in(keys[row], number))
             for index in range(count):
                 copy_into(game, world)
                 margins[index] += pip_margin(game, rules, moves[index])

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from chicken_agents import action_values, grade_agent
-from chicken_agents.grading.tally import Figure
-from chicken_agents.matches.match import play_match
-from chicken_agents.reports.text import table
+from chicken_agents.core.reports.text import table
+from chicken_agents.evaluation.grading.totals import Figure
+from chicken_agents.evaluation.matches.match import play_match
 from chicken_envs import Spec, game_spec
 
 

@@ -11,7 +11,7 @@ import torch
 from sb3_contrib import MaskablePPO
 
 from chicken_agents import FastMaskablePolicy, sb3_vec_env
-from chicken_agents.runs.settings import settings_for
+from chicken_agents.training.settings import settings_for
 from chicken_envs import GAMES
 
 

@@ -11,10 +11,10 @@ from pathlib import Path
 import numpy as np
 
 import chicken_envs
-from chicken_agents.matches.match import play_match
-from chicken_agents.matches.results import AgentResult
-from chicken_agents.reports import plots
-from chicken_agents.search.agent import WORLDS
+from chicken_agents.core.reports import plots
+from chicken_agents.evaluation.matches.match import play_match
+from chicken_agents.evaluation.matches.results import AgentResult
+from chicken_agents.games.chickenfoot.search.agent import WORLDS
 
 ROOT = Path(__file__).parents[1]
 FLAT, SEED = "benchmarks.flat_rollouts:agent", 20261

@@ -13,10 +13,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from chicken_agents.dice.odds import expected_points, odds_of
-from chicken_agents.dice.solution import solution
-from chicken_agents.dice.solver import solve
-from chicken_agents.dice.table import Table
+from chicken_agents.games.dice.odds import expected_points, odds_of
+from chicken_agents.games.dice.solution import solution
+from chicken_agents.games.dice.solved_values import Table
+from chicken_agents.games.dice.solver import solve
 from chicken_envs import Spec, game_spec
 from chicken_envs.games.dice.state import POINT
 from chicken_envs.threads import cores
@@ -26,7 +26,7 @@ BUSTS = ("4/6", "16/36", "60/216", "204/1296", "600/7776")
 
 TIMED = """
 import sys, time
-from chicken_agents.dice.solution import solution
+from chicken_agents.games.dice.solution import solution
 from chicken_envs import game_spec
 start = time.perf_counter()
 solution(game_spec("dice", target=int(sys.argv[1])))

@@ -141,7 +141,7 @@ def print_first_steps(clock: str) -> bool:
 
 
 def draw(entries: dict[str, Entry], path: Path) -> None:
-    from chicken_agents.reports.plots import COLOURS, INK, new_figure, save
+    from chicken_agents.core.reports.plots import COLOURS, INK, new_figure, save
 
     names = sorted(entries.keys() - THREADED.keys(), key=lambda name: entries[name].rate)
     figure, axes = new_figure(size=(8.0, 1.2 + 0.3 * len(names)))

@@ -5,6 +5,7 @@ from typing import Any
 import gymnasium
 import pettingzoo
 
+from chicken_envs import old_names  # noqa: F401
 from chicken_envs.agents import Agent, agent_names, load_agent
 from chicken_envs.envs.aec import ChickenEnv
 from chicken_envs.envs.batch import Batch

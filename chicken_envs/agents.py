@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
 from chicken_envs.compiled import Array
-from chicken_envs.compiled.luck import check_seed
+from chicken_envs.compiled.rng import check_seed
 from chicken_envs.envs.batch import Batch
 from chicken_envs.errors import BadInput, MissingExtra, describe, quoted, raised_at, unknown
 from chicken_envs.games import Spec, game_spec

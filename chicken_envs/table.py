@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from chicken_envs.compiled import Array, State
-from chicken_envs.compiled.luck import check_seed, streams
+from chicken_envs.compiled.rng import check_seed, streams
 from chicken_envs.errors import BadInput, IllegalMove, quoted
 from chicken_envs.games import Spec, View, kernels
 from chicken_envs.games.interface import PLAYING, TRUNCATED

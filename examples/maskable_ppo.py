@@ -3,7 +3,7 @@
 from sb3_contrib import MaskablePPO
 
 from chicken_agents import FastMaskablePolicy, sb3_vec_env
-from chicken_agents.matches.match import play_match
+from chicken_agents.evaluation.matches.match import play_match
 
 envs = sb3_vec_env("dice", 512, opponent="heuristic", reward="points", seed=0)
 policy = FastMaskablePolicy  # or "MlpPolicy", which is the same network, and slower

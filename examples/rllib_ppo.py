@@ -14,8 +14,8 @@ from ray.rllib.examples.rl_modules.classes.action_masking_rlm import ActionMaski
 from ray.tune import register_env
 
 import chicken_envs
-from chicken_agents.matches.match import play_match
-from chicken_agents.workers.private_cluster import private_cluster
+from chicken_agents.core.workers.private_cluster import private_cluster
+from chicken_agents.evaluation.matches.match import play_match
 
 GAME = sys.argv[1] if sys.argv[1:] else "dice"
 RULES = {"dice": {"target": 2000, "opening": 0}, "chickenfoot": {"rounds": 3}}[GAME]  # short games

@@ -9,7 +9,7 @@ import gymnasium
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.vec_env import SubprocVecEnv
 
-from chicken_agents.matches.match import play_match
+from chicken_agents.evaluation.matches.match import play_match
 from chicken_envs import game_spec
 
 RULES = {"target": 2000, "opening": 0}

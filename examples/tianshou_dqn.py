@@ -17,7 +17,7 @@ from tianshou.trainer import OffPolicyTrainerParams
 from tianshou.utils.net.common import Net
 
 import chicken_envs
-from chicken_agents.matches.match import play_match
+from chicken_agents.evaluation.matches.match import play_match
 
 GAME = sys.argv[1] if sys.argv[1:] else "dice"
 RULES = {"dice": {"target": 2000, "opening": 0}, "chickenfoot": {"rounds": 3}}[GAME]  # short games

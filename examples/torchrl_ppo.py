@@ -14,7 +14,7 @@ from torchrl.objectives import ClipPPOLoss
 from torchrl.objectives.value.functional import generalized_advantage_estimate
 
 import chicken_envs
-from chicken_agents.matches.match import play_match
+from chicken_agents.evaluation.matches.match import play_match
 
 GAME = sys.argv[1] if sys.argv[1:] else "dice"
 RULES = {"dice": {"target": 2000, "opening": 0}, "chickenfoot": {"rounds": 3}}[GAME]  # short games

@@ -5,7 +5,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from io import StringIO
 from types import SimpleNamespace
 
-from chicken_agents.cli.evaluate import main
+from chicken_agents.apps.cli.evaluate import main
 from chicken_envs import Table, game_spec, load_agent
 
 SMALL = game_spec("dice", target=2000, opening=500)

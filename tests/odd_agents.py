@@ -8,8 +8,8 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from chicken_agents.network.agent import shape_of
-from chicken_agents.network.weights import Weights
+from chicken_agents.core.weights import Weights
+from chicken_agents.games.networks import shape_of
 from chicken_envs import load_agent
 
 STEAL = 2

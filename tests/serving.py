@@ -5,10 +5,10 @@ from contextlib import contextmanager
 
 import httpx
 
-from chicken_agents.grading.judges import LEAST_EFFORT
-from chicken_agents.people.study.plan import read_plan
-from chicken_agents.people.web.server import Server, listen, open_site
-from chicken_agents.people.web.site import Settings
+from chicken_agents.apps.study.plan import read_plan
+from chicken_agents.apps.web.server import Server, listen, open_site
+from chicken_agents.apps.web.site import Settings
+from chicken_agents.evaluation.grading.judges import LEAST_EFFORT
 
 SHORT_DICE = {"target": 1000, "opening": 300}
 STUDY = """

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import chicken_envs
-from chicken_agents.network.weights import Weights, save_tensors
+from chicken_agents.core.weights import Weights, save_tensors
 from chicken_envs import BadInput, Record, Table, game_spec, load_agent, read_records
 from chicken_envs.options import read_options
 from playing import GAMES

@@ -35,7 +35,7 @@ def tiny(out, game="dice", algo="value", players=2, **settings):
 
 def train(*words):
     """Runs train.py in this process."""
-    from chicken_agents.cli.train import main
+    from chicken_agents.apps.cli.train import main
 
     with redirect_stdout(StringIO()) as out, redirect_stderr(StringIO()) as errors:
         status = main([str(word) for word in words])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chicken_envs.compiled import Array, Rules, State, copy_into, copy_of, count_bits, inner, jit, scratch, wipe
-from chicken_envs.compiled.luck import below
+from chicken_envs.compiled.rng import randint
 from chicken_envs.games.interface import (
     FINISHED,
     MOST_MOVES,
@@ -78,7 +78,7 @@ def mask_agrees(game: State, rules: Rules, mask: Array, moves: Array, key: int) 
     for index in range(len(moves)):
         agrees &= (mask[np.uint16(moves[index])] == 1) & (moves[index] > last)
         last = moves[index]
-    any_action = below(key, len(mask))
+    any_action = randint(key, len(mask))
     return agrees & (marked == len(moves)) & (marked > 0) & (is_legal(game, rules, any_action) == mask[any_action])
 
 

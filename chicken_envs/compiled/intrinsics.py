@@ -25,7 +25,7 @@ def keep_rolled(builder: Any) -> None:
 
 
 @intrinsic
-def few_turns(_: Any) -> Any:
+def no_unroll(_: Any) -> Any:
     """Marks the loop that it is in as short. LLVM would spend longer on widening and unrolling it than it takes."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -74,7 +74,7 @@ def shift_right(_: Any, bits: Any, places: Any) -> Any:
 
 
 @intrinsic
-def either(_: Any, condition: Any, one: Any, other: Any) -> Any:
+def select(_: Any, condition: Any, one: Any, other: Any) -> Any:
     """`one if condition else other` with no branch, for where luck decides and the processor would guess wrong."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:

@@ -57,8 +57,22 @@ def by_game(declaration: Callable[..., Any], state: np.dtype[Any], implementatio
 
     The choice is made while compiling, so it costs nothing and the kernel can be cached.
     """
-    state_type = numba.from_dtype(state)
+    _implementations(declaration)[numba.from_dtype(state)] = implementation.py_func
 
-    @overload(declaration, strict=False, jit_options=_INLINED)
-    def choose(*arguments: Any) -> Any:
-        return implementation.py_func if arguments[0] == state_type else None
+
+def by_default(declaration: F) -> F:
+    """Makes a declaration's own body serve the games that bind nothing to it."""
+    _implementations(declaration)[None] = declaration
+    return declaration
+
+
+def _implementations(declaration: Any) -> dict[Any, Callable[..., Any]]:
+    if not hasattr(declaration, "by_state"):
+        by_state: dict[Any, Callable[..., Any]] = {}
+        declaration.by_state = by_state
+
+        @overload(declaration, strict=False, jit_options=_INLINED)
+        def choose(*arguments: Any) -> Any:
+            return by_state.get(arguments[0], by_state.get(None))
+
+    return declaration.by_state

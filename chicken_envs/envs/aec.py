@@ -13,7 +13,7 @@ from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv
 
 from chicken_envs.compiled import Array
-from chicken_envs.compiled.luck import check_seed
+from chicken_envs.compiled.rng import check_seed
 from chicken_envs.envs.actions import ActionSpace, Referee
 from chicken_envs.envs.rendering import METADATA, Screen, notebook_picture
 from chicken_envs.errors import BadInput, unknown

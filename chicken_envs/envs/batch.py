@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from chicken_envs.compiled import Array
-from chicken_envs.compiled.luck import check_seed, streams
+from chicken_envs.compiled.rng import check_seed, streams
 from chicken_envs.envs.actions import Referee, as_actions
 from chicken_envs.errors import BadInput, quoted
 from chicken_envs.games import View, game_spec, kernels

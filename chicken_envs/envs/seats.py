@@ -10,7 +10,7 @@ import numpy as np
 
 from chicken_envs.agents import Agent, load_agent
 from chicken_envs.compiled import Array, inner, jit, scratch, wipe
-from chicken_envs.compiled.luck import below, branch, check_seed, streams
+from chicken_envs.compiled.rng import check_seed, fold_in, randint, streams
 from chicken_envs.envs.actions import Referee, as_actions, refuse_illegal
 from chicken_envs.envs.batch import MOST_GAMES
 from chicken_envs.errors import BadInput, IllegalMove
@@ -28,7 +28,7 @@ def deal_in(games: Array, rulebook: Array, rows: Array, roots: Array, numbers: A
     for row in rows:
         game, rules = games[row], rulebook[0]
         start_again(game, rules, roots[row], numbers[row])
-        seats[row] = below(branch(game.key, -2), rules.players) if seat == DRAWN else seat
+        seats[row] = randint(fold_in(game.key, -2), rules.players) if seat == DRAWN else seat
 
 
 @inner

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from chicken_envs.compiled import Array, Rules, State, by_game, either, inner, struct
+from chicken_envs.compiled import Array, Rules, State, by_game, inner, select, struct
 from chicken_envs.compiled.intrinsics import CACHE_LINE, prefetch, prefetch_fields
 
 MOST_SEATS = 8
@@ -75,13 +75,13 @@ def read_event(packed: int) -> tuple[int, int, int, int]:
 @inner
 def seat_after(rules: Rules, seat: int, places: int) -> int:
     later = seat + places
-    return either(later >= rules.players, later - rules.players, later) & MOST_SEATS - 1
+    return select(later >= rules.players, later - rules.players, later) & MOST_SEATS - 1
 
 
 @inner
 def place_of(rules: Rules, seat: int, other: int) -> int:
     """How many places after `seat` the `other` sits."""
-    return either(other < seat, other - seat + rules.players, other - seat) & MOST_SEATS - 1
+    return select(other < seat, other - seat + rules.players, other - seat) & MOST_SEATS - 1
 
 
 @inner

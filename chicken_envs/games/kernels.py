@@ -11,16 +11,16 @@ from chicken_envs.compiled import (
     Rules,
     State,
     count_bits,
-    either,
-    few_turns,
     inner,
     jit,
     lowest_bit,
+    no_unroll,
     scratch,
+    select,
     wipe,
 )
 from chicken_envs.compiled.intrinsics import prefetch
-from chicken_envs.compiled.luck import KEYS, LUCK, below, branch
+from chicken_envs.compiled.rng import KEYS, LUCK, fold_in, randint
 from chicken_envs.compiled.rows import where_equal_of_64
 from chicken_envs.games.interface import (
     FINISHED,
@@ -63,8 +63,8 @@ def clear(game: State, rules: Rules, roots: Array, number: int) -> None:
     """A new game, before any chance."""
     wipe(game)
     game.number = number
-    game.luck = branch(roots[LUCK], number)
-    game.key = branch(roots[KEYS], number)
+    game.luck = fold_in(roots[LUCK], number)
+    game.key = fold_in(roots[KEYS], number)
     set_up(game, rules)
 
 
@@ -84,7 +84,7 @@ def play(game: State, rules: Rules, action: int) -> None:
 
 @inner
 def key_of(game: State) -> int:
-    return branch(game.key, game.moves)
+    return fold_in(game.key, game.moves)
 
 
 @inner
@@ -161,7 +161,7 @@ def substitute(games: Array, rulebook: Array, actions: Array, least: int, replac
             return row
         replaced[row] = action != LEAVE and game.status == PLAYING and not is_legal(game, rules, action)
         if replaced[row]:
-            actions[row] = moves[below(key_of(game), list_moves(game, rules, moves))]
+            actions[row] = moves[randint(key_of(game), list_moves(game, rules, moves))]
     return -1
 
 
@@ -176,10 +176,10 @@ def make_moves(games: Array, rules: Rules, actions: Array, movers: Array, upcomi
     wipe(kinds)  # kind 0 makes no move
     count = chances = 0
     for row in range(len(games)):
-        movers[row] = seat = either(actions[row] == LEAVE, NOBODY, games[row].to_move)
-        kinds[row] = either(seat == NOBODY, 0, min(1 + actions[row], KINDS))
+        movers[row] = seat = select(actions[row] == LEAVE, NOBODY, games[row].to_move)
+        kinds[row] = select(seat == NOBODY, 0, min(1 + actions[row], KINDS))
     for kind in range(1, 1 + KINDS):
-        few_turns()
+        no_unroll()
         alike = where_equal_of_64(kinds, 0, kind)
         while alike:
             if count < len(upcoming):
@@ -317,7 +317,7 @@ def transcribe(games: Array, rulebook: Array, actions: Array, seats: Array, chan
 def fork_game(games: Array, rulebook: Array, seat: int, roots: Array) -> None:
     """Gives the first game new luck, and new hidden parts as `seat` sees it."""
     game = games[0]
-    game.luck = branch(roots[LUCK], 0)
-    game.key = branch(roots[KEYS], 0)
+    game.luck = fold_in(roots[LUCK], 0)
+    game.key = fold_in(roots[KEYS], 0)
     game.number = 0
-    redraw_unseen(game, rulebook[0], seat, branch(roots[LUCK], 1))
+    redraw_unseen(game, rulebook[0], seat, fold_in(roots[LUCK], 1))

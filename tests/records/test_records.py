@@ -2,10 +2,10 @@
 
 import json
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
+import paths
 from chicken_envs import (
     BadInput,
     IllegalMove,
@@ -19,7 +19,7 @@ from chicken_envs import (
 )
 from playing import GAMES, SHORT, finished
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "records-v1.jsonl"
+SAMPLE = paths.SAMPLES / "records-v1.jsonl"
 LINES = SAMPLE.read_text(encoding="utf-8").splitlines()
 
 

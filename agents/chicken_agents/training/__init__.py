@@ -1,1 +1,1 @@
-"""The learners. Needs the `train` extra."""
+"""Training runs: their settings, their folder, the league, and the learners. Needs the `train` extra."""

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from chicken_agents.base import BuiltInAgent
-from chicken_agents.network.agent import NetworkAgent
-from chicken_agents.network.weights import Weights
-from chicken_agents.runs.exams import SCRIPTED
-from chicken_agents.runs.settings import LEAGUE, SELF, Settings
-from chicken_agents.training.learner import Opponent
+from chicken_agents.core.agent import BuiltInAgent
+from chicken_agents.core.weights import Weights
+from chicken_agents.games.networks import NetworkAgent
+from chicken_agents.training.evaluation import SCRIPTED
+from chicken_agents.training.learners.learner import Opponent
+from chicken_agents.training.settings import LEAGUE, SELF, Settings
 from chicken_envs import Agent, BadInput, Spec, load_agent
 from chicken_envs.compiled.jit import Array
 from chicken_envs.errors import describe

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from chicken_envs.compiled import Array, Rules, State, count_bits, few_turns, inner, lowest_bit, wipe
+from chicken_envs.compiled import Array, Rules, State, count_bits, inner, lowest_bit, no_unroll, wipe
 from chicken_envs.compiled.rows import AT_ONCE, fill_where, put_flags, put_scaled, where_above, where_equal
 from chicken_envs.games.chickenfoot.rules import give
 from chicken_envs.games.chickenfoot.state import MOST_TILES, TABLE, UNSEEN
@@ -43,7 +43,7 @@ def layout(players: int, numbers: int, most_score: float) -> list[Field]:
 def observe(game: State, rules: Rules, seat: int, observation: Array) -> None:
     numbers, per_tile = rules.numbers, np.float32(1 / HAND_SCALE)
     for part in range(rules.tiles + AT_ONCE - 1 >> 4):
-        few_turns()
+        no_unroll()
         first = min(part * AT_ONCE, MOST_TILES - AT_ONCE)
         put_flags(observation, rules.at_hand + first, rules.tiles - first, where_equal(game.place, first, seat))
         put_flags(observation, rules.at_table + first, rules.tiles - first, where_equal(game.place, first, TABLE))
@@ -55,7 +55,7 @@ def observe(game: State, rules: Rules, seat: int, observation: Array) -> None:
     observation[rules.at_boneyard] = game.boneyard * per_tile
     observation[rules.at_rounds_left] = (rules.rounds - game.rounds_done) / rules.rounds
     for place in range(rules.players):
-        few_turns()
+        no_unroll()
         other = seat_after(rules, seat, place)
         observation[rules.at_to_move + place] = other == game.to_move
         observation[rules.at_hand_sizes + place] = game.hand_sizes[other] * per_tile

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from chicken_envs.compiled import Array, Rules, State, either, few_turns, inner, lowest_bit, wipe
-from chicken_envs.compiled.luck import branch, shuffle
+from chicken_envs.compiled import Array, Rules, State, inner, lowest_bit, no_unroll, select, wipe
+from chicken_envs.compiled.rng import fold_in, shuffle
 from chicken_envs.compiled.rows import add_where, fill_where, put_flags, where_at_least, where_not
 from chicken_envs.games.chickenfoot.state import (
     BLOCKED,
@@ -72,7 +72,7 @@ def first_to_move(game: State, rules: Rules) -> int:
 def draw_chance(game: State, rules: Rules) -> None:
     for tile in range(rules.tiles):
         game.outcome[tile] = tile
-    shuffle(game.outcome, 0, rules.tiles, branch(game.luck, game.rounds_done))
+    shuffle(game.outcome, 0, rules.tiles, fold_in(game.luck, game.rounds_done))
 
 
 @inner
@@ -98,7 +98,7 @@ def settle_chance(game: State, rules: Rules) -> None:
 @inner
 def live_numbers(game: State) -> int:
     """Ruling 3: the numbers that may be played on, one bit each. While tiles are owed there is only one."""
-    return either(game.owed > 0, 1 << game.owed_pip, game.open_numbers)
+    return select(game.owed > 0, 1 << game.owed_pip, game.open_numbers)
 
 
 @inner
@@ -122,7 +122,7 @@ def playable_numbers(game: State, seat: int) -> int:
 @inner
 def allowed_ends(game: State) -> int:
     """The numbers that a play may leave open."""
-    return either(game.hunting, 1 << game.double, EVERY_NUMBER)
+    return select(game.hunting, 1 << game.double, EVERY_NUMBER)
 
 
 @inner
@@ -157,7 +157,7 @@ def mark_moves(game: State, rules: Rules, mask: Array) -> None:
     numbers, allowed = playable_numbers(game, seat), allowed_ends(game)
     put_flags(mask, 0, len(mask), (numbers == 0) << last_resort(game))
     for touching in range(count):  # upward, since each writes zeros over the start of the next
-        few_turns()
+        no_unroll()
         first = FIRST_PLAY + touching * count
         put_flags(mask, first, len(mask) - first, game.suits[seat, touching] & allowed & -(numbers >> touching & 1))
 
@@ -167,7 +167,7 @@ def is_legal(game: State, rules: Rules, action: int) -> bool:
     seat, (touching, left_open) = mover(game), ends_of(rules, action)
     numbers = playable_numbers(game, seat)
     holds_fit = numbers >> touching & (game.suits[seat, touching] & allowed_ends(game)) >> left_open & 1 == 1
-    return either(action >= FIRST_PLAY, holds_fit, (action == last_resort(game)) & (numbers == 0)) == 1
+    return select(action >= FIRST_PLAY, holds_fit, (action == last_resort(game)) & (numbers == 0)) == 1
 
 
 @inner
@@ -216,9 +216,9 @@ def lay(game: State, rules: Rules, seat: int, action: int) -> None:
     game.open_numbers &= ~((game.open_ends[touching] == 0) << touching)
     game.open_ends[left_open] += not is_double
     game.open_numbers |= (not is_double) << left_open
-    toes = either(game.hunting, rules.opening_arms, CHICKIE_TOES)
-    game.owed = either(is_double, toes, max(game.owed - 1, 0))
-    game.owed_pip = either(is_double, touching, game.owed_pip)
+    toes = select(game.hunting, rules.opening_arms, CHICKIE_TOES)
+    game.owed = select(is_double, toes, max(game.owed - 1, 0))
+    game.owed_pip = select(is_double, touching, game.owed_pip)
     game.hunting = False
 
 
@@ -229,7 +229,7 @@ def is_blocked(game: State, rules: Rules) -> bool:
         return False
     anyone = False
     for seat in range(rules.players):
-        few_turns()
+        no_unroll()
         anyone |= can_play(game, seat)
     return not anyone
 

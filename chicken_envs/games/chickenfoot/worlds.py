@@ -7,7 +7,7 @@ random, the narrowest first. A slot that finds nothing free takes a tile from an
 import numpy as np
 
 from chicken_envs.compiled import Array, Rules, State, count_bits, inner, scratch
-from chicken_envs.compiled.luck import below, branch, shuffle
+from chicken_envs.compiled.rng import fold_in, randint, shuffle
 from chicken_envs.games.chickenfoot.rules import empty_hand, first_to_move, fits, give, is_blocked, weight
 from chicken_envs.games.chickenfoot.state import MOST_TILES, TABLE, UNSEEN, tile_of
 from chicken_envs.games.interface import PLAYING
@@ -106,7 +106,7 @@ def deal_slots(game: State, rules: Rules, seat: int, slots: Array, pool: Array, 
             choices[count] = index
             count += holders[index] == FREE and suits_slot(game, rules, slots[slot], pool[index])
         if count:
-            holders[choices[below(branch(key, slot), count)]] = slot
+            holders[choices[randint(fold_in(key, slot), count)]] = slot
         else:
             make_room(game, rules, slots, slot, pool, holders)
     for rival in range(rules.players):
@@ -122,7 +122,7 @@ def deal_slots(game: State, rules: Rules, seat: int, slots: Array, pool: Array, 
             give(game, rules, slots[holders[index]] >> _SEAT & 7, pool[index])
     for index in range(top):
         game.outcome[index] = 0  # the real deal must not show through
-    shuffle(game.outcome, top, rules.tiles, branch(key, -1))
+    shuffle(game.outcome, top, rules.tiles, fold_in(key, -1))
 
 
 @inner
@@ -137,6 +137,6 @@ def redraw_unseen(game: State, rules: Rules, seat: int, key: int) -> None:
             pool[unseen] = tile
             unseen += 1
     for attempt in range(ATTEMPTS):
-        deal_slots(game, rules, seat, slots[:count], pool[:unseen], branch(key, attempt))
+        deal_slots(game, rules, seat, slots[:count], pool[:unseen], fold_in(key, attempt))
         if first_to_move(game, rules) == game.to_move if is_fresh_deal(game, rules) else not is_blocked(game, rules):
             return

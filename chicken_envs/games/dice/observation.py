@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from chicken_envs.compiled import Array, Rules, State, few_turns, inner, wipe
+from chicken_envs.compiled import Array, Rules, State, inner, no_unroll, wipe
 from chicken_envs.compiled.rows import put_scaled
 from chicken_envs.games.dice.rules import is_on_board
 from chicken_envs.games.dice.state import AMOUNT_CAP, ASIDE, BLANK, KEEPING, POINT, UP
@@ -36,7 +36,7 @@ def layout(players: int, dice: int, target: int) -> list[Field]:
 def observe(game: State, rules: Rules, seat: int, observation: Array) -> None:
     per_point, in_play = rules.per_point, game.status == PLAYING
     for place in range(rules.players):
-        few_turns()
+        no_unroll()
         other = seat_after(rules, seat, place)
         observation[rules.at_scores + place] = min(score_of(game, other), AMOUNT_CAP) * per_point
         observation[rules.at_opened + place] = is_on_board(game, rules, other)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from chicken_envs.compiled import Array, Rules, State, count_bits, either, inner
-from chicken_envs.compiled.luck import below, branch
+from chicken_envs.compiled import Array, Rules, State, count_bits, inner, select
+from chicken_envs.compiled.rng import fold_in, randint
 from chicken_envs.compiled.rows import put_all_flags
 from chicken_envs.games.dice.state import (
     ASIDE,
@@ -78,7 +78,7 @@ def list_moves(game: State, rules: Rules, moves: Array) -> int:
 @inner
 def choice(game: State, rules: Rules) -> int:
     """The row of `rules.choices` that holds the legal actions: one a throw, and then one for each `turn_moves`."""
-    return either(game.phase == KEEPING, game.outcome[0], THROWS + turn_moves(game, rules)) & 0xFFFF
+    return select(game.phase == KEEPING, game.outcome[0], THROWS + turn_moves(game, rules)) & 0xFFFF
 
 
 @inner
@@ -147,7 +147,7 @@ def keep(game: State, rules: Rules, action: int) -> None:
 def bank(game: State, rules: Rules) -> None:
     """Ruling 8: the banker keeps the points, and the next seat is offered them too, with the dice in hand."""
     seat, points = mover(game), game.turn_points
-    game.leader = either(score_of(game, seat) + points > score_of(game, game.leader), seat, game.leader)
+    game.leader = select(score_of(game, seat) + points > score_of(game, game.leader), seat, game.leader)
     game.scores[seat] += points
     note(game, BANKED, seat, 0, points)
     if game.stolen:
@@ -171,7 +171,7 @@ def move(game: State, rules: Rules, action: int) -> None:
             game.stolen = True
         else:
             is_fresh = game.phase == STARTING
-            game.dice_left = either(is_fresh, rules.dice, game.dice_left)
+            game.dice_left = select(is_fresh, rules.dice, game.dice_left)
             game.chicken_left |= is_fresh & (rules.chicken_faces > 0)
         game.offer = 0
         game.chance_due = True
@@ -180,11 +180,11 @@ def move(game: State, rules: Rules, action: int) -> None:
 @inner
 def draw_chance(game: State, rules: Rules) -> None:
     """Reads one random fraction in base six: the chicken die first, then as many regular dice as are in hand."""
-    bits = branch(game.luck, (game.turns << 20) + game.throws)
+    bits = fold_in(game.luck, (game.turns << 20) + game.throws)
     first, sequences = rules.first_sequence[np.uint8(game.dice_left)], rules.sequences[np.uint8(game.dice_left)]
-    side = below(bits, 6)
-    sequence = np.uint64(first + below(bits, 6 * sequences) - side * sequences)
-    chicken = either(game.chicken_left, either(side < rules.chicken_faces, UP, BLANK), ASIDE)
+    side = randint(bits, 6)
+    sequence = np.uint64(first + randint(bits, 6 * sequences) - side * sequences)
+    chicken = select(game.chicken_left, select(side < rules.chicken_faces, UP, BLANK), ASIDE)
     game.outcome[0] = 3 * rules.faces_of_sequence[sequence] + chicken
 
 

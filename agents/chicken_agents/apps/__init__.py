@@ -1,0 +1,1 @@
+"""What people run: the commands, the tables in the browser and the terminal, the coach, and studies."""

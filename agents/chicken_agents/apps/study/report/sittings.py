@@ -1,0 +1,97 @@
+"""A sitting is one person in one game: a row of the sheet, and what every figure is made from."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from chicken_agents.apps.names import person_in
+from chicken_agents.core.reports.console import rules_text
+from chicken_agents.evaluation.grading.decisions import shares_of
+from chicken_envs import Record, Table
+
+T = TypeVar("T")
+
+FINISHED, ABANDONED, NO_WINNER = "finished", "abandoned", "no winner"
+
+
+@dataclass(frozen=True)
+class Sitting:
+    game_id: str
+    source: str
+    started: str | None
+    study: str | None
+    rules: str
+    person: str
+    participant: int | None  # in a study: the person's number,
+    order: int | None  # which of their games this is, from 1,
+    planned: int | None  # and how many they were to play
+    opponent: str
+    seat: int
+    status: str
+    result: float | None  # the share of the win
+    score: int
+    rival_score: float  # the rivals' mean
+    moves: int
+    hints: int
+    choices: int | None = None  # this and the rest come from the coach
+    loss: float | None = None
+    luck: float | None = None
+    adjusted: float | None = None
+    exact: bool | None = None
+    judge: str | None = None
+
+    @property
+    def who(self) -> str:
+        """In a study two people may give one name, so their numbers tell them apart."""
+        return self.person if self.participant is None else f"{self.participant}. {self.person}"
+
+    @property
+    def identity(self) -> str:
+        return self.who.casefold()
+
+
+def _note(record: Record, key: str, kind: type[T]) -> T | None:
+    """Notes are the writer's own, so one of another kind is somebody else's."""
+    value = record.notes.get(key)
+    return value if type(value) is kind else None
+
+
+def _opponent(record: Record, seat: int) -> str:
+    others = [player for other, player in enumerate(record.players) if other != seat]
+    return " + ".join(sorted({player if person_in(player) is None else "people" for player in others}))
+
+
+def sittings_in(record: Record, number: int, review: dict[str, Any] | None) -> Iterator[Sitting]:
+    """`number` names a game that has no id of its own."""
+    table = Table.from_record(record)
+    shares, scores, hints = shares_of(table), table.view(0)["scores"], _note(record, "hints", list) or []
+    for seat, player in enumerate(record.players):
+        if (person := person_in(player)) is None:
+            continue
+        yield Sitting(
+            game_id=_note(record, "id", str) or f"game {number}",
+            source=_note(record, "source", str) or "file",
+            started=_note(record, "started", str),
+            study=_note(record, "study", str),
+            rules=rules_text(record.spec),
+            person=person,
+            participant=_note(record, "participant", int),
+            order=_note(record, "order", int),
+            planned=_note(record, "planned", int),
+            opponent=_opponent(record, seat),
+            seat=seat,
+            status=FINISHED if shares else NO_WINNER if table.over else ABANDONED,
+            result=shares[seat] if shares else None,
+            score=scores[seat],
+            rival_score=(sum(scores) - scores[seat]) / (len(scores) - 1),
+            moves=sum(move.seat == seat for move in record.moves),
+            hints=hints[seat] if seat < len(hints) and type(hints[seat]) is int else 0,
+            **(_coached(review, seat, bool(shares)) if review else {}),
+        )
+
+
+def _coached(review: dict[str, Any], seat: int, is_finished: bool) -> dict[str, Any]:
+    """Moves count as far as a game went, but only a whole game has a result to take the luck out of."""
+    own = review["seats"][seat]
+    whole = {"luck": own["luck"], "adjusted": own["adjusted"]} if is_finished else {}
+    return {"choices": own["unforced"], "loss": own["loss"], "exact": review["exact"], "judge": review["judge"]} | whole

@@ -1,0 +1,64 @@
+"""The web application: pages, routes, and how a mistake is answered."""
+
+import mimetypes
+import sqlite3
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from chicken_agents.apps.web.game_manager import log
+from chicken_agents.apps.web.guard import Guard
+from chicken_agents.apps.web.refusal import Refusal, no_such_link
+from chicken_agents.apps.web.routes import lobby, seats, study
+from chicken_agents.apps.web.site import Site
+from chicken_envs import BadInput
+
+STATIC = Path(__file__).with_name("static")
+PAGES = {
+    "/": "lobby",
+    "/seat/{token}": "table",
+    "/seat/{token}/coach": "coach",
+    "/study/{token}": "study",
+    "/person/{token}": "study",
+}
+
+
+def make_app(site: Site) -> FastAPI:
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say text/plain, which no browser will run
+    app = FastAPI(openapi_url=None)  # its documentation pages would load scripts from outside
+    for module in (seats, lobby, study):  # routes are tried in order, so the busiest go first
+        app.include_router(module.routes(site), prefix="/api")
+    for path, page in PAGES.items():
+        app.add_api_route(path, _page(page))
+    app.mount("/static", StaticFiles(directory=STATIC))
+    for kind in (Refusal, BadInput, RequestValidationError, HTTPException, sqlite3.OperationalError):
+        app.add_exception_handler(kind, _answer)
+    app.add_middleware(Guard, hosts=site.settings.hosts)
+    return app
+
+
+def _page(name: str) -> Callable[[], Awaitable[FileResponse]]:
+    async def send() -> FileResponse:
+        return FileResponse(STATIC / f"{name}.html")
+
+    return send
+
+
+async def _answer(request: Request, error: Exception) -> JSONResponse:
+    status, message = 400, str(error)
+    if isinstance(error, Refusal):
+        status = error.status
+    elif isinstance(error, HTTPException):
+        status, message = error.status_code, str(no_such_link()) if error.status_code == 404 else error.detail
+    elif isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        message = f"{'.'.join(map(str, first['loc']))[:100]}: {first['msg']}."
+    elif isinstance(error, sqlite3.OperationalError):
+        log.error("The games database failed: %s", error)
+        status, message = 503, f"The server could not store that ({error}), so nothing has changed."
+    return JSONResponse({"error": message.encode(errors="replace").decode()}, status)

@@ -1,0 +1,43 @@
+"""Slow work runs in lanes, each with threads of its own, so that one kind never queues behind another."""
+
+import asyncio
+import threading
+import weakref
+from collections.abc import Callable
+from concurrent.futures import Future
+from queue import SimpleQueue
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+Jobs = SimpleQueue[Callable[[], None] | None]  # None ends the threads
+
+
+class Executor:
+    """Unlike an executor's, its threads do not hold up Ctrl-C while a solve or a search finishes."""
+
+    def __init__(self, width: int) -> None:
+        self._jobs, self._unstarted = Jobs(), width
+        weakref.finalize(self, self._jobs.put, None).atexit = False
+
+    async def run(self, work: Callable[..., T], *arguments: Any) -> T:
+        done: Future[T] = Future()
+
+        def carry_out() -> None:
+            if done.set_running_or_notify_cancel():
+                try:
+                    done.set_result(work(*arguments))
+                except Exception as error:
+                    done.set_exception(error)
+
+        if self._unstarted:
+            threading.Thread(target=_serve, args=(self._jobs,), daemon=True).start()
+            self._unstarted -= 1
+        self._jobs.put(carry_out)
+        return await asyncio.wrap_future(done)
+
+
+def _serve(jobs: Jobs) -> None:
+    while job := jobs.get():
+        job()
+        del job  # an idle thread must not keep its last job's game, or its lane, alive
+    jobs.put(None)

@@ -1,0 +1,109 @@
+"""The agents on offer. A browser picks one by its name here, and can name nothing else to load."""
+
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+
+from chicken_agents.apps.web.executor import Executor
+from chicken_agents.apps.web.solves import Solves
+from chicken_envs import GAMES, Agent, BadInput, Spec, Table, agent_names, game_spec, load_agent
+from chicken_envs.errors import unknown
+
+THREADS_EACH = 8
+SLICE = 0.05  # seconds of moves that are stored together
+NEEDS_SOLVING = ("optimal", "best")
+ONE_GAME_ONLY = {"optimal": "dice", "search": "chickenfoot"}
+ABOUT = {
+    "random": "any legal move",
+    "novice": "a beginner",
+    "heuristic": "a sound player",
+    "learned": "taught by self-play",
+    "search": "thinks ahead",
+    "optimal": "perfect, for two players",
+    "best": "the strongest for these rules",
+}
+
+
+class Rivals:
+    def __init__(self, named: dict[str, str], solves: Solves) -> None:
+        built_in = [*ABOUT, *(name for name in agent_names() if name not in ABOUT)]
+        self._sources = {name: name for name in built_in} | named
+        self._games = {name: list(GAMES) for name in self._sources} | {n: [g] for n, g in ONE_GAME_ONLY.items()}
+        self._solves, self._lock = solves, threading.Lock()
+        self._lanes: dict[str, Executor] = defaultdict(lambda: Executor(THREADS_EACH))
+        self._idle: Callable[[str, Spec], list[Agent]] = lru_cache(maxsize=64)(lambda name, spec: [])
+
+    def menu(self, game: str) -> list[dict[str, str]]:
+        return [{"name": name, "about": ABOUT.get(name, "")} for name in self._sources if game in self._games[name]]
+
+    def try_out(self, name: str, spec: Spec) -> None:
+        """Lets an agent make a choice now, so that no person waits while its code compiles."""
+        table = Table(spec, 0)
+        while not table.over and len(legal := table.legal_actions()) == 1:
+            table.play(legal[0])
+        with self._borrowed(name, spec) as agent:
+            if not table.over:
+                table.ask(agent)
+        Table.from_record(table.record())  # as opening a game does
+
+    def try_built_in(self) -> None:
+        """Tries the built-in agents that need no solving."""
+        for name in ABOUT.keys() - NEEDS_SOLVING:
+            for game in self._games[name]:
+                with suppress(BadInput):
+                    self.try_out(name, game_spec(game))
+
+    def try_named(self, name: str) -> None:
+        """Offers an agent for the games that it can play, and refuses one that plays neither."""
+        errors = {}
+        for game in GAMES:
+            try:
+                self.try_out(name, game_spec(game))
+            except BadInput as error:
+                errors[game] = error
+        self._games[name] = [game for game in GAMES if game not in errors]
+        if not self._games[name]:
+            raise next(iter(errors.values()))
+
+    @contextmanager
+    def _borrowed(self, name: str, spec: Spec) -> Iterator[Agent]:
+        """An agent that no other thread is using. Its moves depend on its arguments alone, so any copy will do."""
+        with self._lock:
+            idle = self._idle(name, spec)
+            agent = idle.pop() if idle else None
+        try:
+            agent = load_agent(self._sources[name], spec, threads=1) if agent is None else agent
+        except BadInput as error:
+            raise BadInput(str(error).replace(self._sources[name], name)) from None  # a path is the owner's business
+        yield agent
+        idle.append(agent)
+
+    async def lane(self, name: str, spec: Spec) -> Executor:
+        """An agent's own threads, once it is ready to play under these rules."""
+        if name not in self._sources:
+            raise unknown("agent", name, self._sources)
+        if self._sources[name] in NEEDS_SOLVING:
+            await self._solves.ensure(spec)
+        return self._lanes[name]
+
+    async def name_in_records(self, name: str, spec: Spec) -> str:
+        """Checks that an agent can play under these rules. A built-in one is named with its version."""
+
+        def load() -> str:
+            with self._borrowed(name, spec) as agent:
+                return str(getattr(agent, "name", name)) if name in ABOUT else name
+
+        return await (await self.lane(name, spec)).run(load)
+
+    def moves(self, name: str, table: Table, seats: set[int]) -> list[int]:
+        """One or more moves for the `seats` that this agent holds, played on `table`. To be run in its lane."""
+        made = len(table.actions)
+        with self._borrowed(name, table.game_spec) as agent:
+            until = time.monotonic() + SLICE
+            while table.to_move in seats and (len(table.actions) == made or time.monotonic() < until):
+                legal = table.legal_actions()
+                table.play(legal[0] if len(legal) == 1 else table.ask(agent))
+        return table.actions[made:]

@@ -1,0 +1,62 @@
+"""The parts of one running server, and what its owner may set."""
+
+import asyncio
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from chicken_agents.apps.coach.review_cache import ReviewCache
+from chicken_agents.apps.store import Store
+from chicken_agents.apps.study.plan import Plan
+from chicken_agents.apps.web.coaching import Coaching
+from chicken_agents.apps.web.game_manager import MOST_GAMES, GameManager
+from chicken_agents.apps.web.live import LiveGame
+from chicken_agents.apps.web.rivals import Rivals
+from chicken_agents.apps.web.solves import MOST_SOLVES, Solves
+from chicken_agents.apps.web.study_service import StudyService, has_finished
+from chicken_envs import BadInput
+from chicken_envs.errors import quoted
+from chicken_envs.games import game_type
+
+
+@dataclass(frozen=True)
+class Settings:
+    data: Path
+    agents: dict[str, str] = field(default_factory=dict)  # beyond the built-in ones: a name, and what to load
+    study: Plan | None = None
+    hosts: tuple[str, ...] = ()  # names to answer to, beyond localhost and numeric addresses
+    most_games: int = MOST_GAMES
+    most_solves: int = MOST_SOLVES
+    effort: int | None = None  # of estimated hints and reviews
+    rules: dict[str, Any] = field(default_factory=dict)  # the house rules that free play starts from, of either game
+
+    def rules_for(self, game: str) -> dict[str, Any]:
+        return {option.name: self.rules[option.name] for option in game_type(game).OPTIONS if option.name in self.rules}
+
+
+class Site:
+    def __init__(self, settings: Settings) -> None:
+        self.settings, plan = settings, settings.study
+        opponents = plan.opponents if plan else {}
+        for name, source in settings.agents.items():
+            if opponents.get(name, source) != source:
+                raise BadInput(f"{quoted(name)} names one agent in the study and another in --agent. Rename one.")
+        self.store, solves = Store(settings.data), Solves(settings.most_solves)
+        self.rivals = Rivals(settings.agents | opponents, solves)
+        self.hall = GameManager(self.store, self.rivals, settings.most_games)
+        self.coaching = Coaching(self.store, ReviewCache(settings.data, settings.effort), solves)
+        self.usher = StudyService(self.hall, plan) if plan else None
+
+    def warm_up(self) -> None:
+        """Loads the agents before anyone waits for them, so that a wrong name or file stops the server's start."""
+        if plan := self.settings.study:
+            for name in plan.opponents:
+                self.rivals.try_out(name, plan.spec)
+        for name in self.settings.agents:
+            self.rivals.try_named(name)
+        if not plan:
+            self.rivals.try_built_in()
+
+    async def is_blind(self, game: LiveGame) -> bool:
+        """Whether a game's opponents, hints and coach are kept from its person until their study is over."""
+        return game.person is not None and not await asyncio.to_thread(has_finished, self.store, game.person)

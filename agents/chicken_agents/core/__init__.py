@@ -1,0 +1,1 @@
+"""What every game and every tool builds on: agents, judges, networks, statistics, workers and reports."""

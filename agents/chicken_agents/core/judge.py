@@ -1,0 +1,50 @@
+"""What a judge is: something that gives each legal move's chance to win, exactly or with a standard error."""
+
+import zlib
+from abc import ABC, abstractmethod
+from typing import Any, Protocol
+
+import numpy as np
+
+from chicken_agents.core.agent import checked_batch, checked_keys, list_choices
+from chicken_envs import Spec
+from chicken_envs.compiled import Array
+
+CLEAR = 3.0  # standard errors; noise alone passes this about once in 700 tries
+ROUNDING = 1e-6  # a solved table is no finer than this
+
+
+class Judge(Protocol):
+    exact: bool
+    name: str
+
+    def values(self, observations: Any, masks: Any, keys: Any = None) -> tuple[Array, Array]:
+        """Each (n, actions), with NaN at illegal actions: the mover's chance to win after the action, and the standard
+        error of how far that lies below the best action's."""
+        ...
+
+
+class SamplingJudge(ABC):
+    """Tries every move in the same `effort` possible futures. Without keys, a position always gets the same ones."""
+
+    exact = False
+    name: str
+
+    def __init__(self, spec: Spec, effort: int, threads: int) -> None:
+        self.spec, self.effort, self.threads = spec, effort, threads
+
+    def values(self, observations: Any, masks: Any, keys: Any = None) -> tuple[Array, Array]:
+        observations, masks = checked_batch(self.spec, observations, masks)
+        keys = checked_keys(np.fromiter(map(zlib.crc32, observations), np.int64) if keys is None else keys, len(masks))
+        values, errors = np.full((2, *masks.shape), np.nan)
+        for row, (observation, mask, key) in enumerate(zip(observations, masks, keys.tolist(), strict=True)):
+            if len(moves := list_choices(self.spec, observation, mask)):
+                results = self._futures(observation, mask, key, len(moves))
+                values[row, moves] = means = results.mean(axis=0)
+                gaps = results[:, [means.argmax()]] - results
+                errors[row, moves] = gaps.std(axis=0, ddof=1) / np.sqrt(self.effort)
+        return values, errors
+
+    @abstractmethod
+    def _futures(self, observation: Array, mask: Array, key: int, moves: int) -> Array:
+        """[future, move]: the mover's chance to win after each of its legal moves."""

@@ -1,0 +1,1 @@
+"""Confidence intervals, and the quantiles behind them."""

@@ -1,0 +1,81 @@
+"""What the tools need to know about playing one game. Each game's folder overrides the parts that it has."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+
+from chicken_agents.core.play_statistics import PlayStatistics
+from chicken_envs import Agent, BadInput, Spec
+from chicken_envs.compiled import Array
+
+if TYPE_CHECKING:
+    from chicken_agents.core.judge import Judge
+    from chicken_agents.core.weights import Weights
+
+
+class Support:
+    """The defaults are enough for `random`, matches, tournaments and PPO.
+
+    An override imports what it needs inside the method, so that using one part does not load the others.
+    """
+
+    scripted: ClassVar[dict[str, Callable[[Spec, int], Agent]]] = {}  # baselines beside `random`, the weakest first
+    planners: ClassVar[tuple[str, ...]] = ()  # which of `optimal` and `search` play this game
+    shipped: ClassVar[Path | None] = None  # the folder of `learned`'s weights
+    play_statistics: ClassVar[PlayStatistics] = PlayStatistics()
+    choice_kinds: ClassVar[tuple[str, ...]] = ("choices",)  # a grade has a row for each
+    hint_effort: ClassVar[int | None] = None  # for judging one position, where that can afford more than a review
+
+    def best(self, spec: Spec) -> str:
+        """The name of the strongest agent for these rules. It never depends on what is cached."""
+        return next(reversed(self.scripted), "random")
+
+    def optimal(self, spec: Spec, seed: int) -> Agent:
+        """The perfect player."""
+        raise _unsolved(spec)
+
+    def search(self, spec: Spec, seed: int, worlds: int | None) -> Agent:
+        """The player that looks ahead through `worlds` guesses at what is hidden."""
+        raise BadInput(f"search plays chickenfoot, not {spec.game}. Use the agent best.")
+
+    def can_solve(self, spec: Spec) -> bool:
+        """Whether every position's chance to win can be worked out, which `judge` and `regret_meter` then use."""
+        return False
+
+    def is_solved(self, spec: Spec) -> bool:
+        """Whether that has been done already."""
+        return False
+
+    def regret_meter(self, spec: Spec, show_progress: bool = False) -> Callable[[Array, Array, Array], Array]:
+        """Solves the game. The result, given `(games, rows, actions)`, is the chance to win that each action loses."""
+        raise _unsolved(spec)
+
+    def judge(self, spec: Spec, effort: int | None, threads: int, show_progress: bool) -> "Judge":
+        """What values this game's moves, for grades, hints and the coach."""
+        raise BadInput(f"There is no judge of {spec.title}'s moves. Measure agents with a match.")
+
+    def kinds_of(self, spec: Spec, observations: Array, masks: Array) -> Array:
+        """Each row's place in `choice_kinds`."""
+        return np.zeros(len(masks), np.int64)
+
+    def value_shape(self, spec: Spec) -> tuple[int, int]:
+        """How many inputs and outputs the game's value network has."""
+        raise _no_value_network(spec)
+
+    def valuer(self, weights: "Weights") -> Any:
+        """A value network in the form that the game's kernels take."""
+        return weights.net()
+
+    def value_kernel(self) -> Any:
+        """The kernel of an agent that plays by a `valuer`."""
+        raise NotImplementedError
+
+
+def _unsolved(spec: Spec) -> BadInput:
+    return BadInput(f"Perfect play is known only for two-player Chicken Dice. For {spec.title}, use the agent best.")
+
+
+def _no_value_network(spec: Spec) -> BadInput:
+    return BadInput(f"{spec.title} has no value network. Train with --algo ppo.")

@@ -1,0 +1,61 @@
+"""`random`: each legal move is as likely as any other."""
+
+from typing import Any
+
+import numpy as np
+
+from chicken_agents.core.agent import NO_MOVE
+from chicken_agents.core.scripted import Scripted
+from chicken_envs.compiled import Array, count_bits, inner, jit, scratch, select, wipe
+from chicken_envs.compiled.intrinsics import flattened, nth_bit, shift_right
+from chicken_envs.compiled.rng import fold_in, randint
+from chicken_envs.compiled.rows import where_not_of_64
+
+_MOST_WORDS = 8
+_MOST_PLACES = 64 * _MOST_WORDS
+
+
+@inner
+def pick(flat: Array, first: int, words: int, within: Array, key: int) -> int:
+    """One of the actions marked in the `words` times 64 places from `flat[first]`, of those that `within` has."""
+    marked, total = scratch(_MOST_WORDS, np.int64), 0
+    for word in range(words):
+        marked[word] = where_not_of_64(flat, first + 64 * word, 0) & within[word]
+        total += count_bits(marked[word])
+    skip, bits, start = randint(fold_in(key, 0), total), marked[0], 0
+    for word in range(1, words):
+        is_later = skip >= count_bits(bits)
+        skip -= select(is_later, count_bits(bits), 0)
+        bits, start = select(is_later, marked[word], bits), select(is_later, 64 * word, start)
+    return select(total > 0, start + nth_bit(bits, skip), NO_MOVE)
+
+
+@jit
+def choose(
+    first: int, last: int, blank: Array, rulebook: Array, observations: Array, masks: Array, keys: Array, actions: Array
+) -> None:
+    width, flat = masks.shape[1], flattened(masks)
+    within, padded = scratch(_MOST_WORDS, np.int64), scratch(_MOST_PLACES, np.int8)
+    for word in range(_MOST_WORDS):
+        within[word] = shift_right(-1, max(64 * word + 64 - width, 0)) if 64 * word < width else 0
+    inside = max(first, min(last, (len(flat) - _MOST_PLACES) // width))  # later rows would read past the end
+    for row in range(np.uint64(first), np.uint64(inside)):
+        start = np.int64(row) * width
+        if width <= 64:  # a constant number of words keeps them all in registers
+            actions[row] = pick(flat, start, 1, within, keys[row])
+        elif width <= 192:
+            actions[row] = pick(flat, start, 3, within, keys[row])
+        else:
+            actions[row] = pick(flat, start, _MOST_WORDS, within, keys[row])
+    wipe(padded)
+    for late in range(inside, last):
+        for action in range(width):
+            padded[action] = masks[late, action]
+        actions[late] = pick(padded, 0, _MOST_WORDS, within, keys[late])
+
+
+class Random(Scripted):
+    name = "random"
+
+    def _kernel(self) -> tuple[Any, ...]:
+        return (choose,)

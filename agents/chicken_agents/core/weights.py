@@ -1,0 +1,117 @@
+"""Weights files: safetensors, with the rules and format version as JSON under the metadata key `chicken`."""
+
+import json
+import math
+import os
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors import numpy as safetensors
+
+from chicken_agents.core.mlp import RELU, TANH, WIDEST, Layer, Net, pack
+from chicken_envs import BadInput, Spec, game_spec
+from chicken_envs.compiled.jit import Array
+from chicken_envs.errors import quoted
+from chicken_envs.files import AnyPath, open_to_read, write_whole
+from chicken_envs.options import one_of, whole_number
+
+FORMAT, VERSION = "chicken-weights", 1
+LARGEST_FILE = 256 << 20
+ACTIVATIONS = {"relu": RELU, "tanh": TANH}
+
+
+def save_tensors(path: AnyPath, tensors: dict[str, Array], header: dict[str, Any]) -> None:
+    plain = {name: np.array(tensor, order="C") for name, tensor in tensors.items()}
+    write_whole(path, safetensors.save(plain, {"chicken": json.dumps(header)}))
+
+
+def load_tensors(path: AnyPath, kind: str, version: int) -> tuple[dict[str, Array], dict[str, Any]]:
+    """A file's tensors and header, if its format is `kind` and no newer than `version`."""
+    with open_to_read(path) as file:
+        if (size := os.fstat(file.fileno()).st_size) > LARGEST_FILE:
+            raise BadInput(f"{path} is larger than the limit of {LARGEST_FILE >> 20} MiB.")
+        data = file.read(size)
+    try:
+        tensors = safetensors.load(data)
+        metadata = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")]).get("__metadata__") or {}
+        header = json.loads(metadata.get("chicken", "{}"))
+    except (SafetensorError, ValueError, KeyError, TypeError, RecursionError) as error:
+        raise BadInput(f"{path} is damaged, or is not a safetensors file ({quoted(str(error))}).") from None
+    if not isinstance(header, dict) or header.get("format") != kind:
+        raise BadInput(f"{path} is not a {kind} file. Give a run's folder, or one of its checkpoints.")
+    if whole_number(f"The format version of {path}", header.get("version"), 1) > version:
+        raise BadInput(f"{path} has a format version past {version}, the latest known here. Upgrade chicken-envs.")
+    return tensors, header
+
+
+@dataclass(frozen=True)
+class Weights:
+    spec: Spec  # the rules that they were trained for
+    kind: str  # "value" scores positions; "policy" scores actions
+    layers: list[Layer]
+    activation: str = "relu"
+    spread: float = 1.0  # Chickenfoot values: see `standings.py`
+    notes: dict[str, Any] = field(default_factory=dict)  # where they came from
+
+    def net(self) -> Net:
+        return pack(self.layers, ACTIVATIONS[self.activation])
+
+    def shape(self) -> tuple[int, int]:
+        """How many inputs and outputs the network has."""
+        return len(self.layers[0][0]), len(self.layers[-1][1])
+
+    def tensors(self, prefix: str = "") -> dict[str, Array]:
+        return {
+            f"{prefix}{number}.{name}": tensor
+            for number, layer in enumerate(self.layers)
+            for name, tensor in zip(("weight", "bias"), layer, strict=True)
+        }
+
+    def save(self, path: AnyPath) -> None:
+        header = {"format": FORMAT, "version": VERSION, "game": self.spec.game, "rules": self.spec.rules}
+        details = {"kind": self.kind, "activation": self.activation, "spread": self.spread, "notes": self.notes}
+        save_tensors(path, self.tensors(), header | details)
+
+    @classmethod
+    def load(cls, path: AnyPath) -> "Weights":
+        tensors, header = load_tensors(path, FORMAT, VERSION)
+        rules, spread, notes = header.get("rules"), header.get("spread"), header.get("notes")
+        try:
+            if not isinstance(rules, dict) or not isinstance(spread, float) or not 0 < spread < math.inf:
+                raise BadInput("Its header needs rules, and a spread above 0.")
+            return cls(
+                game_spec(header.get("game", ""), **rules),
+                one_of("kind of network", header.get("kind"), ("value", "policy")),
+                layers_of(tensors),
+                one_of("activation", header.get("activation"), list(ACTIVATIONS)),
+                spread,
+                notes if isinstance(notes, dict) else {},
+            )
+        except BadInput as error:
+            raise BadInput(f"{path}: {error}") from None
+
+    def differences(self, spec: Spec) -> str:
+        """How these weights' rules differ from `spec`'s; empty if they do not."""
+        if spec.game != self.spec.game:
+            return f"{self.spec.game}, not {spec.game}"
+        pairs = ((name, value, spec.rules[name]) for name, value in self.spec.rules.items())
+        return "; ".join(f"{name}={value}, not {wanted}" for name, value, wanted in pairs if value != wanted)
+
+
+def layers_of(tensors: dict[str, Array], prefix: str = "") -> list[Layer]:
+    """The layers `0.weight`, `0.bias`, `1.weight`, ..., checked so that compiled code can trust their shapes."""
+    layers: list[Layer] = []
+    while (weights := tensors.get(f"{prefix}{len(layers)}.weight")) is not None:
+        biases = tensors.get(f"{prefix}{len(layers)}.bias", np.empty(()))
+        follows = not layers or weights.shape[:1] == layers[-1][1].shape
+        if weights.ndim != 2 or biases.shape != weights.shape[1:] or not follows or not 0 < len(biases) <= WIDEST:
+            shapes = quoted((weights.shape, biases.shape))
+            raise BadInput(f"Layer {len(layers)} has shapes {shapes}, which do not fit or are wider than {WIDEST}.")
+        if not all(part.dtype.kind == "f" and (np.abs(part) < np.float32(1e30)).all() for part in (weights, biases)):
+            raise BadInput(f"Layer {len(layers)} holds values that are not finite numbers.")
+        layers.append((weights.astype(np.float32), biases.astype(np.float32)))
+    if not layers:
+        raise BadInput("It holds no layers.")
+    return layers

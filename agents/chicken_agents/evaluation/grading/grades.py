@@ -1,0 +1,160 @@
+"""Grades an agent by playing it, or the players of recorded games."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from chicken_agents.core.agent import BuiltInAgent
+from chicken_agents.core.progress import progress_bar
+from chicken_agents.core.statistics.intervals import bounded_interval, luck_free_interval
+from chicken_agents.evaluation.grading.decisions import decisions_of
+from chicken_agents.evaluation.grading.judges import judge
+from chicken_agents.evaluation.grading.totals import Choices, Figure, Grade, LossTotals
+from chicken_agents.games import support
+from chicken_envs import Agent, BadInput, Batch, IllegalMove, Record, Spec, load_agent
+from chicken_envs.agents import spec_of
+from chicken_envs.compiled import Array
+from chicken_envs.envs.actions import as_actions
+from chicken_envs.errors import describe, raised_at
+from chicken_envs.options import whole_number
+
+EXACT_GAMES, ESTIMATED_GAMES, MOST_GAMES = 10_000, 20, 1_000_000
+MOST_LISTED = 1000
+WIDTH = 1024  # games at once under an exact judge; an estimating one takes a few, to keep the progress bar moving
+
+
+def grade_agent(
+    env: Any,
+    agent: Any,
+    *,
+    games: int | None = None,
+    seed: int = 0,
+    against: Any = None,
+    effort: int | None = None,
+    threads: int | None = None,
+    costliest: int = 5,
+    show_progress: bool = False,
+) -> Grade:
+    """Plays an agent, or its name, in every seat in turn, and judges each of its unforced moves.
+
+    `env` is an environment, a spec or a game's name. The other seats are `against`: by default `optimal` where the game
+    is solved, and `heuristic` elsewhere. `games` is rounded up to a multiple of the seats.
+    """
+    spec = spec_of(env)
+    games = None if games is None else whole_number("games", games, 1, MOST_GAMES)
+    costliest = whole_number("costliest", costliest, 0, MOST_LISTED)
+    player = load_agent(agent, spec, seed, threads)
+    if against is None:
+        against = "optimal" if support(spec).can_solve(spec) else "heuristic"
+    rival = load_agent(against, spec, seed, threads)
+    referee = judge(spec, effort=effort, threads=threads, show_progress=show_progress)
+    games = -(-(games or (EXACT_GAMES if referee.exact else ESTIMATED_GAMES)) // spec.players) * spec.players
+    totals, width, shares = LossTotals(spec, referee, costliest), WIDTH if referee.exact else 2, []
+    with progress_bar("Grading", games, show_progress) as update:
+        for first in range(0, games, width):
+            shares.append(_play(totals, player, rival, seed, np.arange(first, min(first + width, games))))
+            update(first + len(shares[-1]))
+    won = np.concatenate(shares)
+    played_out, won = not np.isnan(won).any(), np.nan_to_num(won)
+    results: dict[str, Any] = {
+        "against": _name(against, rival),
+        "wins": Figure(float(won.mean()), bounded_interval(won)),
+    }
+    if isinstance(rival, BuiltInAgent) and rival.name == "optimal" and referee.exact and played_out:
+        # Over both seats perfect play wins half, and each chance that the agent gives away goes to its rival.
+        rates = 0.5 - totals.losses
+        results["against_perfect_play"] = Figure(max(0.0, float(rates.mean())), luck_free_interval(rates))
+        results["games_saved"] = float(won.var() / rates.var()) if rates.var() > 1e-12 and won.var() else None
+    return totals.grade(_name(agent, player), **results)
+
+
+def _name(given: Any, agent: Agent) -> str:
+    return str(getattr(agent, "name", type(agent).__name__ if given is agent else given))
+
+
+def _play(totals: LossTotals, player: Agent, rival: Agent, seed: int, numbers: Array) -> Array:
+    """Plays these games of the seed. Returns the player's share of each win, or NaN where nobody won."""
+    spec, size = totals.spec, len(numbers)
+    batch = Batch(spec.game, size, seed=seed, autoreset=False, **spec.options)
+    batch.restart(numbers=numbers)
+    seats, games = numbers % spec.players, totals.new_games(numbers.tolist())
+    while (playing := ~batch.over).any():
+        actions, own = np.full(size, -1), batch.to_move == seats
+        for agent, rows in ((player, np.flatnonzero(own)), (rival, np.flatnonzero(playing & ~own))):
+            if len(rows):
+                actions[rows] = _ask(agent, batch, rows)
+        rows = np.flatnonzero(own & (batch.masks.sum(axis=1) > 1))
+        view = partial(_view, spec, batch.states[rows])
+        choices = Choices(games[rows], batch.observations[rows], batch.masks[rows], actions[rows], view)
+        batch.step(actions)
+        totals.add(choices)
+    winners = batch.winners.sum(axis=1)
+    return batch.winners[np.arange(size), seats] / np.where(winners, winners, np.nan)
+
+
+def _ask(agent: Agent, batch: Batch, rows: Array) -> Array:
+    """The agent's actions in these rows, if all are legal."""
+    spec, name = batch.game_spec, _name(agent, agent)
+    with blamed_on(name):
+        chosen = agent.act(batch.observations[rows], batch.masks[rows], batch.keys[rows])
+    try:
+        actions = as_actions(chosen, len(rows))
+        for action in (actions.min(), actions.max()):
+            spec.check_action(int(action))
+    except IllegalMove as error:
+        raise IllegalMove(f"The agent {name} failed: {error}") from None
+    if len(wrong := np.flatnonzero(~batch.masks[rows, actions])):
+        row, move = rows[wrong[0]], spec.action_names[actions[wrong[0]]]
+        legal = ", ".join(spec.action_names[action] for action in np.flatnonzero(batch.masks[row]).tolist())
+        position = spec.position(_view(spec, batch.states, row))
+        raise IllegalMove(f"The agent {name} chose {move!r}, which is illegal. Position: {position}. Legal: {legal}.")
+    return actions
+
+
+@contextmanager
+def blamed_on(name: str) -> Iterator[None]:
+    """Turns whatever an agent raises into an error that names it."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        raise BadInput(f"The agent {name} failed with {describe(error)}{raised_at(error)}.") from error
+
+
+def _view(spec: Spec, states: Array, row: int) -> dict[str, Any]:
+    return spec.view(states[row], int(states[row]["to_move"]))
+
+
+def grade_records(
+    records: Iterable[Record],
+    *,
+    effort: int | None = None,
+    threads: int | None = None,
+    costliest: int = 5,
+    show_progress: bool = False,
+) -> list[Grade]:
+    """A grade for each player under each set of rules. Unfinished games count as far as they go."""
+    games, costliest = list(records), whole_number("costliest", costliest, 0, MOST_LISTED)
+    if not games:
+        raise BadInput("There is no game to grade.")
+    judge_for = cache(partial(judge, effort=effort, threads=threads, show_progress=show_progress))
+    by_player: dict[tuple[Spec, str], LossTotals] = {}
+    for record in games:  # any solving comes before the progress bar of the grading
+        for name in record.players:
+            if (record.spec, name) not in by_player:
+                by_player[record.spec, name] = LossTotals(record.spec, judge_for(record.spec), costliest)
+    with progress_bar("Grading", len(games), show_progress) as update:
+        for done, record in enumerate(games):
+            decisions = decisions_of(record)
+            for seat, name in enumerate(record.players):
+                totals, rows = (
+                    by_player[record.spec, name],
+                    np.flatnonzero(decisions.unforced & (decisions.seats == seat)),
+                )
+                game = totals.new_games([done if record.seed is None else (record.seed, record.number)])
+                asked = decisions.observations[rows], decisions.masks[rows], decisions.actions[rows]
+                totals.add(Choices(game.repeat(len(rows)), *asked, partial(_view, record.spec, decisions.states[rows])))
+            update(done + 1)
+    return [totals.grade(name) for (_, name), totals in by_player.items()]

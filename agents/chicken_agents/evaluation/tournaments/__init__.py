@@ -1,0 +1,1 @@
+"""Round robins, and the ratings that come of them."""

@@ -1,0 +1,1 @@
+"""Chickenfoot: scripted players, the value network, search, and advice."""

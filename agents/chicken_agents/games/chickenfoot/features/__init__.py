@@ -1,0 +1,1 @@
+"""The inputs of the Chickenfoot value network."""

@@ -1,0 +1,35 @@
+"""Estimated values of Chickenfoot moves, from what the mover could know."""
+
+import numpy as np
+
+from chicken_agents.core.judge import SamplingJudge
+from chicken_agents.games.chickenfoot.search.evaluator import Evaluator, world_keys
+from chicken_agents.games.chickenfoot.win_chance import win_chance
+from chicken_agents.games.networks import SHIPPED_VERSION
+from chicken_envs import Spec
+from chicken_envs.compiled.jit import Array
+
+WORLDS = 200
+NODES = 4_000_000
+
+
+class SearchJudge(SamplingJudge):
+    """Plays the round out after every move in the same worlds, or solves it. `standings.py` models later rounds."""
+
+    def __init__(self, spec: Spec, effort: int | None, threads: int) -> None:
+        super().__init__(spec, effort or WORLDS, threads)
+        self.name = f"search-v{SHIPPED_VERSION} in {self.effort} worlds"
+        self._evaluator = Evaluator(spec, in_chances=True)
+
+    def _futures(self, observation: Array, mask: Array, key: int, moves: int) -> Array:
+        position, plays = self._evaluator.read(observation, mask)
+        margins = self._evaluator.solve(position, plays, NODES)
+        if margins is None:
+            return self._evaluator.roll_out(position, plays, world_keys(key, self.effort), self.threads)
+        return np.tile([self._chance(position[0], margin) for margin in margins], (self.effort, 1))
+
+    def _chance(self, game: np.void, margin: int) -> float:
+        totals, seat = game["scores"].copy(), int(game["to_move"])
+        totals[1 - seat] += margin
+        rounds_left = self.spec.rules["rounds"] - int(game["rounds_done"]) - 1
+        return win_chance(totals, 2, seat, rounds_left, self._evaluator.spread)

@@ -1,0 +1,1 @@
+"""The Chickenfoot player that looks ahead: rollouts in determinized worlds, and solved endgames."""

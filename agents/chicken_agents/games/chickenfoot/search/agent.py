@@ -1,0 +1,63 @@
+"""`search`: races the legal plays through sampled worlds, dropping each as soon as it is clearly behind."""
+
+from typing import Any
+
+import numpy as np
+
+from chicken_agents.core.agent import NO_MOVE, BuiltInAgent
+from chicken_agents.core.weights import Weights
+from chicken_agents.games.chickenfoot.search.evaluator import Evaluator, world_keys
+from chicken_agents.games.networks import SHIPPED_VERSION
+from chicken_envs import Spec
+from chicken_envs.compiled.jit import Array
+from chicken_envs.options import whole_number
+from chicken_envs.threads import cores
+
+WORLDS, MOST_WORLDS = 200, 1_000_000
+FIRST_LAP = 32  # worlds; each later lap adds half as many as came before
+TRUST = 24  # the network's first look counts as this many worlds
+CLEARLY = 2.0  # standard errors
+NODES_PER_WORLD = 20_000
+
+
+class Search(BuiltInAgent):
+    """`worlds` is the most that any play is tried in."""
+
+    slow = True
+
+    def __init__(self, spec: Spec, seed: int, worlds: int = WORLDS, weights: Weights | None = None) -> None:
+        super().__init__(spec, seed)
+        self.worlds, self.threads = whole_number("worlds", worlds, 1, MOST_WORLDS), cores()
+        self.name = f"search-v{SHIPPED_VERSION}:worlds={self.worlds}"
+        self._evaluator = Evaluator(spec, weights=weights)
+
+    def _kernel(self) -> tuple[Any, ...]:
+        return (self._choose,)
+
+    def _choose(
+        self, first: int, last: int, _: Array, __: Array, observations: Array, masks: Array, keys: Array, actions: Array
+    ) -> None:
+        threads = max(1, self.threads // max(len(masks), 1))  # those that sharing out the rows leaves idle
+        for row in range(first, last):
+            position, moves = self._evaluator.read(observations[row], masks[row])
+            if len(moves) < 2:
+                actions[row] = next(iter(moves if len(moves) else np.flatnonzero(masks[row])), NO_MOVE)
+            elif (margins := self._evaluator.solve(position, moves, self.worlds * NODES_PER_WORLD)) is not None:
+                best = moves[margins == margins.max()]  # of these, the network likes those that invite a slip
+                actions[row] = best[self._evaluator.first_looks(position, best).argmax()]
+            else:
+                actions[row] = self._race(position, moves, world_keys(int(keys[row]), self.worlds), threads)
+
+    def _race(self, position: Array, plays: Array, keys: Array, threads: int) -> int:
+        looks, trust = self._evaluator.first_looks(position, plays), TRUST * self._evaluator.guided
+        results = np.empty((0, len(plays)))
+        while True:
+            lap = keys[len(results) :][: max(FIRST_LAP, len(results) // 2)]
+            results = np.concatenate([results, self._evaluator.roll_out(position, plays, lap, threads)])
+            totals = results.sum(axis=0) + trust * looks
+            leader = totals.argmax()
+            noise = (results - results[:, leader, None]).std(axis=0) * np.sqrt(len(results))
+            close = totals[leader] - totals <= CLEARLY * noise
+            if len(results) == len(keys) or not noise[close].any():
+                return int(plays[leader])
+            plays, looks, results = plays[close], looks[close], results[:, close]

@@ -1,0 +1,151 @@
+"""Two players and an empty boneyard hide nothing, so the rest of the round is solved: alpha-beta on the pip margin.
+
+A better margin never lowers the chance to win the game, so the best margin is the best result.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from chicken_agents.games.chickenfoot.scripted import DOUBLE_WEIGHT, FOLLOW_WEIGHT, play_weight
+from chicken_envs import Spec
+from chicken_envs.compiled import Array, Rules, State, copy_into, copy_of, inner, jit, scratch, struct
+from chicken_envs.compiled.rng import fold_in
+from chicken_envs.games.chickenfoot.rules import list_moves, move
+from chicken_envs.games.chickenfoot.state import FIRST_PLAY, MOST_TILES, TABLE, tile_of
+from chicken_envs.games.interface import MOST_MOVES
+
+BEYOND = 10_000  # any margin
+DEEPEST = 2 * MOST_TILES + 2  # a pass may come between any two plays
+
+# One position on the line being searched. Margins are the mover's: the rival's pips less its own.
+FRAME = struct(
+    *((name, "i8") for name in ("floor", "ceiling", "best", "tried", "count", "tiles_key", "key")),
+    ("moves", "i2", MOST_MOVES),
+)
+MEMO = struct(("key", "i8"), ("least", "i2"), ("most", "i2"))  # bounds on a position met before
+
+
+class Desk(NamedTuple):
+    """One thread's working space. Its memos hold for any deal, so one desk serves many worlds."""
+
+    line: Array
+    frames: Array
+    memos: Array
+
+
+def clear_desk(spec: Spec, nodes: int) -> Desk:
+    memos = np.zeros(1 << min(max(nodes.bit_length() - 3, 4), 20), MEMO)
+    return Desk(np.empty(DEEPEST, spec.STATE), np.empty(DEEPEST, FRAME), memos)
+
+
+@inner
+def last_margin(game: State, seat: int) -> int:
+    return game.last_points[1 - seat] - game.last_points[seat]
+
+
+@inner
+def list_heaviest_first(game: State, rules: Rules, moves: Array) -> int:
+    count, weights = list_moves(game, rules, moves), scratch(MOST_MOVES, np.int64)
+    for index in range(count if count > 1 else 0):
+        action, place = moves[index] + 0, index
+        weight = play_weight(game, rules, action, DOUBLE_WEIGHT, FOLLOW_WEIGHT)
+        while place and weights[place - 1] < weight:
+            moves[place], weights[place] = moves[place - 1], weights[place - 1]
+            place -= 1
+        moves[place], weights[place] = action, weight
+    return count
+
+
+@inner
+def enter(game: State, rules: Rules, frame: State, memos: Array, floor: int, ceiling: int) -> None:
+    """Readies a position's frame. It is left with no moves to try if its memo settles it."""
+    ends = (game.owed * (game.owed_pip + 1) * 32 + game.owed) * 2 + game.to_move
+    for number in range(rules.numbers):
+        ends = ends * 1_000_003 + game.open_ends[number]
+    frame.key = fold_in(frame.tiles_key, ends)
+    frame.floor, frame.ceiling, frame.best, frame.tried, frame.count = floor, ceiling, -BEYOND, 0, 0
+    memo = memos[frame.key & (len(memos) - 1)]
+    if memo.key == frame.key and (memo.least >= ceiling or memo.least == memo.most):
+        frame.best = memo.least
+    elif memo.key == frame.key and memo.most <= floor:
+        frame.best = memo.most
+    else:
+        frame.count = list_heaviest_first(game, rules, frame.moves)
+
+
+@inner
+def remember(frame: State, memos: Array) -> None:
+    memo = memos[frame.key & (len(memos) - 1)]
+    if memo.key != frame.key:
+        memo.key, memo.least, memo.most = frame.key, -BEYOND, BEYOND
+    if frame.best > frame.floor:
+        memo.least = frame.best
+    if frame.best < frame.ceiling:
+        memo.most = frame.best
+
+
+@inner
+def tiles_key(game: State, rules: Rules) -> int:
+    key = 0
+    for tile in range(rules.tiles):
+        key ^= fold_in(game.place[tile], tile) if game.place[tile] != TABLE else 0
+    return key
+
+
+@jit
+def best_margin(position: State, rules: Rules, desk: Desk, nodes: int) -> tuple[int, int]:
+    """The mover's margin with perfect play, and the `nodes` left: below 0 if they ran out first.
+
+    A stack stands in for recursion, which numba cannot cache.
+    """
+    line, frames, depth = desk.line, desk.frames, 0
+    copy_into(line[0], position)
+    frames[0].tiles_key = tiles_key(position, rules)
+    enter(line[0], rules, frames[0], desk.memos, -BEYOND, BEYOND)
+    while nodes >= 0:
+        frame, game, after = frames[depth], line[depth], line[depth + 1]
+        if frame.tried == frame.count or frame.best >= frame.ceiling:
+            if frame.count:
+                remember(frame, desk.memos)
+            if not depth:
+                break
+            depth -= 1
+            frames[depth].best = max(frames[depth].best, -frame.best)
+            continue
+        action = frame.moves[frame.tried]
+        frame.tried, nodes = frame.tried + 1, nodes - 1
+        copy_into(after, game)
+        move(after, rules, action)
+        if after.rounds_done != game.rounds_done:
+            frame.best = max(frame.best, last_margin(after, game.to_move))
+            continue
+        depth += 1
+        tile = tile_of(rules.touching[action], rules.left_open[action])
+        frames[depth].tiles_key = frame.tiles_key ^ (fold_in(game.to_move, tile) if action >= FIRST_PLAY else 0)
+        enter(after, rules, frames[depth], desk.memos, -frame.ceiling, -max(frame.floor, frame.best))
+    return frames[0].best, nodes
+
+
+@jit
+def _solve(position: Array, rulebook: Array, plays: Array, desk: Desk, nodes: int, margins: Array) -> bool:
+    game, rules = position[0], rulebook[0]
+    after = copy_of(game)
+    for index in range(len(plays)):
+        copy_into(after, game)
+        move(after, rules, plays[index])
+        if after.rounds_done != game.rounds_done:
+            margins[index] = last_margin(after, game.to_move)
+        else:
+            margin, nodes = best_margin(after, rules, desk, nodes)
+            margins[index] = -margin
+    return nodes >= 0
+
+
+def solve_endgame(spec: Spec, position: Array, plays: Array, nodes: int) -> Array | None:
+    """The mover's margin after each play and perfect play by both, or None if that takes more than `nodes` moves.
+
+    `position` is an array of one state, with both hands dealt.
+    """
+    margins = np.empty(len(plays), np.int64)
+    return margins if _solve(position, spec.rulebook, plays, clear_desk(spec, nodes), nodes, margins) else None

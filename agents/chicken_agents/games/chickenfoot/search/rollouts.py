@@ -1,0 +1,79 @@
+"""Trying plays in sampled worlds. In each, every seat plays on from what it alone would know there."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from chicken_agents.core.agent import read_choices
+from chicken_agents.games.chickenfoot.scripted import DOUBLE_WEIGHT, FOLLOW_WEIGHT, weighted_move
+from chicken_agents.games.chickenfoot.search.endgame import Desk, best_margin
+from chicken_agents.games.chickenfoot.value_network import Valuer, best_move, value_plays
+from chicken_agents.games.chickenfoot.win_chance import round_worth, win_chance
+from chicken_envs.compiled import Array, Rules, State, copy_into, copy_of, inner, jit, scratch
+from chicken_envs.compiled.rng import fold_in, randint
+from chicken_envs.games.chickenfoot.rules import list_moves, move
+from chicken_envs.games.chickenfoot.worlds import redraw_unseen
+from chicken_envs.games.interface import MOST_MOVES
+
+FEW_TILES = 14  # in two hands; such an endgame is solved about as fast as the network would play it
+UNLIMITED = 1 << 62
+SLIPS = 8  # where all worlds are alike, one move in this many is random, so that rollouts differ
+
+
+class Plan(NamedTuple):
+    valuer: Valuer
+    guided: bool  # the network plays; otherwise `heuristic` does, and only the valuer's spread is used
+    in_chances: bool  # a round's end is scored as the chance to win the game, rather than as the round's worth
+
+
+@jit
+def read_position(position: Array, rulebook: Array, observation: Array, mask: Array, moves: Array) -> int:
+    """Rebuilds the game of an observation, in one world that fits it, and lists its moves as `read_choices` does."""
+    game, rules = position[0], rulebook[0]
+    count = read_choices(game, rules, observation, mask, moves)
+    if count:
+        redraw_unseen(game, rules, game.to_move, 0)
+    return count
+
+
+@jit
+def first_looks(position: Array, rulebook: Array, valuer: Valuer, plays: Array, worths: Array) -> None:
+    value_plays(position[0], rulebook[0], valuer, plays, worths)
+
+
+@inner
+def roll_out(game: State, world: State, rules: Rules, plan: Plan, desk: Desk, key: int) -> float:
+    """Plays on from `game`, one move after `world`. Returns the result for the seat that made that move."""
+    seat, spread = world.to_move + 0, plan.valuer.spread
+    moves, slips = scratch(MOST_MOVES, np.int16), rules.players == 2 and world.boneyard == 0
+    while game.rounds_done == world.rounds_done:
+        count, luck = list_moves(game, rules, moves), fold_in(key, game.laid)
+        if count == 1:
+            action = moves[0] + 0
+        elif rules.players == 2 and game.boneyard == 0 and game.hand_sizes[0] + game.hand_sizes[1] <= FEW_TILES:
+            game.scores[1 - game.to_move] += best_margin(game, rules, desk, UNLIMITED)[0]  # only the lead counts
+            break
+        elif slips and randint(luck, SLIPS) == 0:
+            action = moves[randint(fold_in(luck, 0), count)] + 0
+        elif plan.guided:
+            action = best_move(game, rules, plan.valuer, moves, count)
+        else:
+            action = weighted_move(game, rules, moves, count, DOUBLE_WEIGHT, FOLLOW_WEIGHT)
+        move(game, rules, action)
+    if plan.in_chances:
+        return win_chance(game.scores, rules.players, seat, rules.rounds - world.rounds_done - 1, spread)
+    return round_worth(world, rules, seat, spread, game.scores)
+
+
+@jit
+def try_plays(
+    position: Array, rulebook: Array, plan: Plan, desk: Desk, plays: Array, keys: Array, results: Array
+) -> None:
+    """Writes `results[world, play]`, with one world drawn from each key."""
+    world, game, rules = copy_of(position[0]), copy_of(position[0]), rulebook[0]
+    for number in range(len(keys)):
+        redraw_unseen(world, rules, world.to_move, keys[number])
+        for index in range(len(plays)):
+            copy_into(game, world)
+            move(game, rules, plays[index])
+            results[number, index] = roll_out(game, world, rules, plan, desk, ~keys[number])

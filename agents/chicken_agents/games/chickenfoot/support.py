@@ -1,0 +1,55 @@
+"""Chickenfoot in the registry."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+
+from chicken_agents.core.support import Support
+from chicken_agents.games.chickenfoot.play_statistics import STATISTICS
+from chicken_agents.games.chickenfoot.scripted import Heuristic, Novice
+from chicken_envs import Agent, Spec
+from chicken_envs.compiled import Array
+
+if TYPE_CHECKING:
+    from chicken_agents.core.judge import Judge
+    from chicken_agents.core.weights import Weights
+
+
+class ChickenfootSupport(Support):
+    scripted: ClassVar = {"novice": Novice, "heuristic": Heuristic}
+    planners = ("search",)
+    shipped = Path(__file__).with_name("shipped")
+    play_statistics = STATISTICS
+    choice_kinds = ("with a boneyard", "boneyard empty")
+
+    def best(self, spec: Spec) -> str:
+        return "search"
+
+    def search(self, spec: Spec, seed: int, worlds: int | None) -> Agent:
+        from chicken_agents.games.chickenfoot.search.agent import Search
+
+        return Search(spec, seed) if worlds is None else Search(spec, seed, worlds)
+
+    def judge(self, spec: Spec, effort: int | None, threads: int, show_progress: bool) -> "Judge":
+        from chicken_agents.games.chickenfoot.judge import SearchJudge
+
+        return SearchJudge(spec, effort, threads)
+
+    def kinds_of(self, spec: Spec, observations: Array, masks: Array) -> Array:
+        return (observations[:, spec.fields["boneyard"].start] == 0).astype(np.int64)
+
+    def value_shape(self, spec: Spec) -> tuple[int, int]:
+        from chicken_agents.games.chickenfoot.features.inputs import UNSEEN, input_range
+
+        return input_range(np.zeros(1, spec.STATE), spec.rulebook, np.zeros(1, UNSEEN)), 1
+
+    def valuer(self, weights: "Weights") -> Any:
+        from chicken_agents.games.chickenfoot.value_network import valuer_of
+
+        return valuer_of(weights)
+
+    def value_kernel(self) -> Any:
+        from chicken_agents.games.chickenfoot.value_network import choose
+
+        return choose

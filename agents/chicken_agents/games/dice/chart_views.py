@@ -1,0 +1,101 @@
+"""The charts of perfect play, as tables for a terminal and as a picture."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from rich import box
+from rich.table import Table
+
+from chicken_agents.core.reports.console import columns
+from chicken_agents.core.reports.plots import INK, new_figure
+from chicken_agents.games.dice.charts import Cell, Span, cell, hands_of, levels_of, moves_of
+from chicken_agents.games.dice.solved_values import Solution
+from chicken_envs.games.dice.state import POINT
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+TITLES = {"bank": "Bank once the turn is worth this much", "steal": "Steal an offer of this much or more"}
+PICTURE_LEVELS = (0, 0.2, 0.4, 0.6, 0.8, 0.9)
+_MARKS = {
+    "-": "never",
+    "*": "but not at every larger amount: --scores MINE,THEIRS lists them",
+    "!": "but roll on if banking would reach the target and leave the rival these dice",
+}
+
+
+def _marks(entry: Cell) -> str:
+    return "*" * entry.has_gaps + "!" * entry.stops_short
+
+
+def _short(entry: Cell) -> str:
+    return f"{entry.least or '-'}{_marks(entry)}"
+
+
+def legend(cells: Sequence[Cell]) -> list[str]:
+    """The meaning of each mark that these cells show."""
+    shown = "".join(map(_short, cells))
+    return [f"{mark} {meaning}" for mark, meaning in _MARKS.items() if mark in shown]
+
+
+def _hand(entry: Cell) -> str:
+    return f"{entry.dice}{'+C' * entry.chicken}"
+
+
+def chart_table(rows: list[list[Cell]]) -> Table:
+    """The least amount for each pair of scores and each hand."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=0)
+    width = max(len(str(entry.least)) for row in rows for entry in row)
+    for title in ("you", "rival"):
+        table.add_column(title, justify="right", no_wrap=True, style="cyan")
+    for entry in rows[0]:
+        table.add_column(f"{_hand(entry):>{width}}", no_wrap=True)
+    for row, following in zip(rows, [*rows[1:], rows[-1]], strict=True):
+        cells = (f"{entry.least or '-':>{width}}{_marks(entry)}" for entry in row)
+        table.add_row(str(row[0].own), str(row[0].rival), *cells, end_section=following[0].own != row[0].own)
+    return table
+
+
+def _in_words(spans: list[Span]) -> str:
+    parts = (f"from {low}" if high is None else f"{low}-{high}" if high > low else str(low) for low, high in spans)
+    return ", ".join(parts) or "never"
+
+
+def spans_table(by_move: Mapping[str, list[Cell]]) -> Table:
+    """Every amount, for one pair of scores."""
+    hands = zip(*by_move.values(), strict=True)
+    rows = [(_hand(cells[0]), *(_in_words(entry.spans) for entry in cells)) for cells in hands]
+    return columns(("dice", *by_move), rows, left=(0, 1, 2))
+
+
+def chart_picture(solution: Solution, title: str) -> "Figure":
+    """A panel for each move and hand, with the scores along its sides."""
+    spec, drawn = solution.spec, []
+    dice, panels = spec.rules["dice"], [(move, hand) for move in moves_of(spec) for hand in hands_of(spec)]
+    rows = len(panels) // dice
+    figure, grid = new_figure(rows, dice, (max(3.2 * dice, 9), 2.5 * rows + 1.2), squeeze=False)
+    for axes, (move, (count, chicken)) in zip(grid.flat, panels, strict=True):
+        levels = levels_of(spec, move, PICTURE_LEVELS)
+        cells = [[cell(solution, move, own, rival, count, chicken) for rival in levels] for own in levels]
+        drawn += [entry for row in cells for entry in row]
+        _draw_panel(axes, cells, levels, "Blues" if move == "bank" else "Oranges", spec.rules["target"])
+        hand = f"{count} {'die' if count == 1 else 'dice'}{' + chicken die' * chicken}"
+        axes.set_title(f"{move.capitalize()}: {hand}", fontsize=10, loc="left", fontweight="bold")
+        axes.set_xlabel("rival's score", fontsize=8)
+        axes.set_ylabel("your score" if count == 1 else "", fontsize=8)
+    figure.suptitle(f"Perfect play at {title}: the least points to {', or to '.join(moves_of(spec))}", wrap=True)
+    figure.supxlabel("\n".join(legend(drawn)), fontsize=10, x=0.01, ha="left")
+    return figure
+
+
+def _draw_panel(axes: Any, cells: list[list[Cell]], levels: list[int], colours: str, target: int) -> None:
+    darkest = np.log(2 * target / POINT)
+    shades = np.log([[(entry.least or 2 * target) / POINT for entry in row] for row in cells]) / darkest
+    axes.imshow(shades, cmap=colours, vmin=0, vmax=1, origin="lower", aspect="auto")
+    for (row, column), shade in np.ndenumerate(shades):
+        ink = "white" if shade > 0.6 else INK
+        axes.text(column, row, _short(cells[row][column]), ha="center", va="center", fontsize=8, color=ink)
+    axes.grid(False)
+    axes.set_xticks(range(len(levels)), map(str, levels), fontsize=7.5)
+    axes.set_yticks(range(len(levels)), map(str, levels), fontsize=7.5)

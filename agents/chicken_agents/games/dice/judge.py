@@ -1,0 +1,69 @@
+"""The value of a dice move: exact where the game is solved. Elsewhere `heuristic` plays each out, on the same dice."""
+
+from typing import Any
+
+import numpy as np
+
+from chicken_agents.core.agent import read_choices
+from chicken_agents.core.judge import SamplingJudge
+from chicken_agents.games.dice.scripted import heuristic_move, heuristic_tables
+from chicken_agents.games.dice.solution import solution
+from chicken_envs import Spec
+from chicken_envs.compiled import Array, copy_into, copy_of, jit, scratch
+from chicken_envs.compiled.rng import fold_in
+from chicken_envs.games.dice.rules import list_moves
+from chicken_envs.games.interface import FINISHED, MOST_MOVES, PLAYING
+from chicken_envs.games.kernels import play
+from chicken_envs.threads import over_rows
+
+
+@jit
+def play_out(
+    first: int,
+    last: int,
+    blank: Array,
+    rulebook: Array,
+    observation: Array,
+    mask: Array,
+    key: int,
+    results: Array,
+    points: Array,
+    chances: Array,
+    fresh: int,
+) -> None:
+    """Writes `results[playout, move]`: 1 where the mover goes on to win."""
+    position, game, rules = copy_of(blank[0]), copy_of(blank[0]), rulebook[0]
+    choices, moves = scratch(MOST_MOVES, np.int16), scratch(MOST_MOVES, np.int16)
+    count = read_choices(position, rules, observation, mask, choices)
+    for playout in range(first, last):
+        for index in range(count):
+            copy_into(game, position)
+            game.luck, action = fold_in(key, playout), choices[index] + 0
+            while game.status == PLAYING:
+                play(game, rules, action)
+                action = heuristic_move(game, rules, points, chances, fresh, moves[: list_moves(game, rules, moves)])
+            won = game.winners >> position.to_move & 1
+            results[playout, index] = won if game.status == FINISHED else 1 / rules.players
+
+
+class ExactJudge:
+    exact, name = True, "perfect play"
+
+    def __init__(self, spec: Spec, show_progress: bool = False) -> None:
+        self._solution = solution(spec, show_progress)
+
+    def values(self, observations: Any, masks: Any, keys: Any = None) -> tuple[Array, Array]:
+        values = self._solution.values(observations, masks)
+        return values, values * 0
+
+
+class PlayoutJudge(SamplingJudge):
+    def __init__(self, spec: Spec, effort: int | None, threads: int) -> None:
+        super().__init__(spec, effort or 400, threads)
+        self.name = f"{self.effort} playouts by heuristic"
+        self._tables = heuristic_tables(spec)
+
+    def _futures(self, observation: Array, mask: Array, key: int, moves: int) -> Array:
+        results, position = np.empty((self.effort, moves)), (np.zeros(1, self.spec.STATE), self.spec.rulebook)
+        over_rows(play_out, self.effort, self.threads, *position, observation, mask, key, results, *self._tables)
+        return results

@@ -1,0 +1,117 @@
+"""A solved game: reading the value of any move from its table."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from chicken_agents.core.agent import checked_batch, read_choices
+from chicken_agents.games.dice.odds import chase, chase_chances, hand_of, odds_of
+from chicken_envs import Spec
+from chicken_envs.compiled import Array, Rules, State, copy_of, inner, jit, scratch
+from chicken_envs.games.dice.rules import bank, may_bank, may_steal, move
+from chicken_envs.games.dice.state import DECIDING, POINT
+from chicken_envs.games.interface import MOST_MOVES, PLAYING
+
+
+class Table(NamedTuple):
+    values: Array  # each pair of scores has a block [turn, hand]
+    starts: Array  # [own score, rival's score]: where its block starts
+    caps: Array  # and its last turn
+    chances: Array  # the last turn, which is a one-player chase
+    hands: int
+    fresh: int
+
+
+@inner
+def before_throw(table: Table, own: int, rival: int, turn: int, hand: int) -> float:
+    last = len(table.caps) - 1
+    own, rival = min(own, last), min(rival, last)
+    return float(table.values[table.starts[own, rival] + min(turn, table.caps[own, rival]) * table.hands + hand])
+
+
+@inner
+def throwing(game: State, table: Table, points: int, hand: int) -> float:
+    """The chance of the seat to move, if it throws `hand` with `points` at stake."""
+    own, rival, turn = game.scores[game.to_move] // POINT, game.scores[1 - game.to_move] // POINT, points // POINT
+    if game.last_turns:
+        return chase(table.chances, rival - own - turn + 1, hand)
+    return before_throw(table, own, rival, turn, hand)
+
+
+@inner
+def after_turn(game: State, rules: Rules, table: Table, seat: int) -> float:
+    """The chance of `seat`, whose turn has just ended."""
+    if game.status != PLAYING:
+        return float(game.winners >> seat & 1)
+    reply = throwing(game, table, 0, table.fresh)
+    return 1 - (max(reply, throwing(game, table, game.offer, hand_of(game))) if may_steal(game, rules) else reply)
+
+
+@inner
+def move_worth(position: State, rules: Rules, table: Table, action: int) -> float:
+    game, seat = copy_of(position), position.to_move + 0
+    move(game, rules, action)
+    worth = 0.0
+    if game.chance_due or game.phase == DECIDING:
+        worth = throwing(game, table, game.turn_points, hand_of(game))
+        if game.chance_due or not may_bank(game, rules):
+            return worth
+        bank(game, rules)
+    return max(worth, after_turn(game, rules, table, seat))
+
+
+@jit
+def fill_values(blank: Array, rulebook: Array, table: Table, observations: Array, masks: Array, values: Array) -> None:
+    game, rules, moves = copy_of(blank[0]), rulebook[0], scratch(MOST_MOVES, np.int16)
+    for row in range(len(masks)):
+        for index in range(read_choices(game, rules, observations[row], masks[row], moves)):
+            values[row, moves[index]] = move_worth(game, rules, table, moves[index])
+
+
+@jit
+def choose(
+    first: int,
+    last: int,
+    blank: Array,
+    rulebook: Array,
+    observations: Array,
+    masks: Array,
+    keys: Array,
+    actions: Array,
+    table: Table,
+) -> None:
+    game, rules, moves = copy_of(blank[0]), rulebook[0], scratch(MOST_MOVES, np.int16)
+    for row in range(first, last):
+        count = read_choices(game, rules, observations[row], masks[row], moves)
+        actions[row], best = moves[0], -1.0
+        for index in range(count if count > 1 else 0):
+            worth = move_worth(game, rules, table, moves[index])
+            if worth >= best:  # of equal chances, bank or keep more, which ends a won game
+                actions[row], best = moves[index], worth
+
+
+class Solution:
+    """Perfect play for one set of two-player rules."""
+
+    def __init__(self, spec: Spec, caps: Array, values: Array, path: Path | None = None) -> None:
+        self.spec, self.path, odds = spec, path, odds_of(spec)[0]
+        sizes = (caps + 1) * odds["hands"]
+        starts = np.cumsum(sizes).reshape(caps.shape) - sizes
+        self.table = Table(values, starts, caps, chase_chances(spec), int(odds["hands"]), int(odds["fresh"]))
+
+    @property
+    def first_player_wins(self) -> float:
+        return float(self.table.values[self.table.fresh])
+
+    @property
+    def cap(self) -> int:
+        """The largest cap on turn points. Each pair of scores has its own."""
+        return int(self.table.caps.max()) * POINT
+
+    def values(self, observations: Any, masks: Any) -> Array:
+        """(n, actions): the mover's chance to win after each legal action, and NaN elsewhere."""
+        observations, masks = checked_batch(self.spec, observations, masks)
+        values = np.full(masks.shape, np.nan)
+        fill_values(np.zeros(1, self.spec.STATE), self.spec.rulebook, self.table, observations, masks, values)
+        return values

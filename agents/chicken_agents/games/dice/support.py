@@ -1,0 +1,72 @@
+"""Chicken Dice in the registry."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+
+from chicken_agents.core.support import Support
+from chicken_agents.games.dice.play_statistics import STATISTICS
+from chicken_agents.games.dice.scripted import Heuristic, Novice
+from chicken_envs import Agent, Spec
+from chicken_envs.compiled import Array
+from chicken_envs.games.dice.state import BANK, FIRST_KEEP
+
+if TYPE_CHECKING:
+    from chicken_agents.core.judge import Judge
+
+
+class DiceSupport(Support):
+    scripted: ClassVar = {"novice": Novice, "heuristic": Heuristic}
+    planners = ("optimal",)
+    shipped = Path(__file__).with_name("shipped")
+    play_statistics = STATISTICS
+    choice_kinds = ("keeps", "bank or roll", "steals")
+    hint_effort = 4000
+
+    def best(self, spec: Spec) -> str:
+        from chicken_agents.games.networks import shipped_weights
+
+        return "optimal" if self.can_solve(spec) else "learned" if shipped_weights(spec) else "heuristic"
+
+    def optimal(self, spec: Spec, seed: int) -> Agent:
+        from chicken_agents.games.dice.optimal import Optimal
+
+        return Optimal(spec, seed)
+
+    def can_solve(self, spec: Spec) -> bool:
+        from chicken_agents.games.dice.solution import can_solve
+
+        return can_solve(spec)
+
+    def is_solved(self, spec: Spec) -> bool:
+        from chicken_agents.games.dice.solution import is_solved
+
+        return is_solved(spec)
+
+    def regret_meter(self, spec: Spec, show_progress: bool = False) -> Callable[[Array, Array, Array], Array]:
+        from chicken_agents.games.dice.regret import regrets
+        from chicken_agents.games.dice.solution import solution
+
+        return partial(regrets, solution(spec, show_progress))
+
+    def judge(self, spec: Spec, effort: int | None, threads: int, show_progress: bool) -> "Judge":
+        from chicken_agents.games.dice.judge import ExactJudge, PlayoutJudge
+
+        is_exact = self.is_solved(spec) or self.can_solve(spec)
+        return ExactJudge(spec, show_progress) if is_exact else PlayoutJudge(spec, effort, threads)
+
+    def kinds_of(self, spec: Spec, observations: Array, masks: Array) -> Array:
+        return np.where(masks[:, FIRST_KEEP:].any(axis=1), 0, np.where(masks[:, BANK], 1, 2))
+
+    def value_shape(self, spec: Spec) -> tuple[int, int]:
+        from chicken_agents.games.dice.value_network import input_range
+
+        return input_range(np.zeros(1, spec.STATE), spec.rulebook), spec.players
+
+    def value_kernel(self) -> Any:
+        from chicken_agents.games.dice.value_network import choose
+
+        return choose

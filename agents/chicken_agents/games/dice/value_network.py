@@ -1,0 +1,149 @@
+"""Chicken Dice by a value network, which gives every seat's chance to win just before a throw.
+
+A move is worth what the rules say follows it: the throw that it leads to, or the bank and the next seat's best start.
+"""
+
+import math
+
+import numpy as np
+
+from chicken_agents.core.agent import read_choices
+from chicken_agents.core.mlp import LANES, WIDEST, Inputs, Net, forward, put, put_between
+from chicken_agents.games.dice.odds import hand_of
+from chicken_envs.compiled import Array, Rules, State, copy_of, inner, jit, scratch
+from chicken_envs.games.dice.rules import bank, is_on_board, may_bank, may_steal, move, take_all_dice
+from chicken_envs.games.dice.state import DECIDING
+from chicken_envs.games.interface import FINISHED, MOST_MOVES, MOST_SEATS, PLAYING, seat_after
+
+KNOTS, WIDE_KNOTS = 16, 33
+
+
+@inner
+def knot(points: int, fine: float) -> float:
+    """Where an amount lies among knots that are `fine` apart at first, and ever wider after."""
+    return 2 * (math.sqrt(abs(points) / fine + 1) - 1) * (1 if points > 0 else -1)
+
+
+@inner
+def describe(game: State, rules: Rules, turn: int, inputs: Inputs) -> tuple[int, int]:
+    """Lists the inputs for the seat to move, about to throw with `turn` at stake. Returns their count and range."""
+    seat, hand, hands = game.to_move, hand_of(game), 2 * rules.dice
+    own, middle, count, at = game.scores[seat], WIDE_KNOTS // 2, 0, 0
+    fine, chasing = rules.target / 80, game.last_turns > 0
+    if chasing:
+        need = game.scores[game.leader] - own - turn
+        count = put_between(inputs, count, hand * 2 * KNOTS, 2 * KNOTS, knot(need + 50, 40.0))
+        count = put_between(inputs, count, hands * 2 * KNOTS, WIDE_KNOTS, middle + knot(need, fine))
+        count = put(inputs, count, hands * 2 * KNOTS + WIDE_KNOTS + game.last_turns, 1.0)
+    at += hands * 2 * KNOTS + WIDE_KNOTS + rules.players
+    if game.last_turns == 1:  # only the chase matters
+        count = put(inputs, count, at + seat_after(rules, game.leader, rules.players - seat), 1.0)
+    else:
+        count = put(inputs, count, at + seat_after(rules, game.leader, rules.players - seat), 1.0 * chasing)
+        at += rules.players
+        count = put_between(inputs, count, at + hand * KNOTS, KNOTS, knot(turn, 100.0))
+        at += hands * KNOTS
+        short = rules.opening - turn
+        if not is_on_board(game, rules, seat):
+            count = put_between(inputs, count, at + hand * KNOTS, KNOTS, 1 + knot(short, 40.0) if short > 0 else 0.0)
+        at += hands * KNOTS
+        count = put_between(inputs, count, at, WIDE_KNOTS, middle + knot(rules.target - own - turn, fine))
+        count = put_between(inputs, count, at + WIDE_KNOTS, KNOTS + 1, knot(rules.target - own, fine))
+        count = put(inputs, count, at + WIDE_KNOTS + KNOTS + 1, 1.0 * (own + turn >= rules.target))
+        at += WIDE_KNOTS + KNOTS + 2
+        for place in range(1, rules.players):
+            rival = seat_after(rules, seat, place)
+            score = game.scores[rival]
+            count = put_between(inputs, count, at, KNOTS + 1, knot(rules.target - score, fine))
+            count = put(inputs, count, at + KNOTS + 1, 1.0 - is_on_board(game, rules, rival))
+            at += KNOTS + 2
+            count = put_between(inputs, count, at, WIDE_KNOTS, middle + knot(own + turn - score, fine))
+            count = put_between(inputs, count, at + WIDE_KNOTS, WIDE_KNOTS, middle + knot(own - score, fine))
+            at += 2 * WIDE_KNOTS
+    return count, at
+
+
+@jit
+def input_range(games: Array, rulebook: Array) -> int:
+    return describe(games[0], rulebook[0], 0, Inputs(scratch(WIDEST, np.int32), scratch(WIDEST, np.float32)))[1]
+
+
+@jit
+def before_throw(game: State, rules: Rules, net: Net, turn: int, chances: Array) -> None:
+    """Writes every seat's chance, if the seat to move throws the dice in hand with `turn` at stake."""
+    inputs, logits = Inputs(scratch(WIDEST, np.int32), scratch(WIDEST, np.float32)), scratch(LANES, np.float32)
+    forward(net, inputs, describe(game, rules, turn, inputs)[0], net.weights, logits)
+    chances[game.to_move] = total = 1.0
+    for place in range(1, rules.players):
+        odds = np.exp(min(logits[place] - logits[0], np.float32(60)))
+        chances[seat_after(rules, game.to_move, place)] = odds
+        total += odds
+    for seat in range(rules.players):
+        chances[seat] /= total
+
+
+@inner
+def prefer(rules: Rules, seat: int, chances: Array, other: Array) -> None:
+    """Takes `other` for `chances` if `seat` likes it no less."""
+    if other[seat] >= chances[seat]:
+        for each in range(rules.players):
+            chances[each] = other[each]
+
+
+@jit
+def after_turn(game: State, rules: Rules, net: Net, chances: Array) -> None:
+    """Writes every seat's chance once a turn has ended. Uses up `game`."""
+    if game.status != PLAYING:
+        for seat in range(rules.players):
+            chances[seat] = game.winners >> seat & 1 if game.status == FINISHED else 1 / rules.players
+        return
+    stealing, steals = scratch(MOST_SEATS, np.float64), may_steal(game, rules)
+    if steals:
+        before_throw(game, rules, net, game.offer + 0, stealing)
+    take_all_dice(game, rules)
+    before_throw(game, rules, net, game.turn_points + 0, chances)
+    if steals:
+        prefer(rules, game.to_move, chances, stealing)
+
+
+@jit
+def after_move(position: State, rules: Rules, net: Net, action: int, chances: Array) -> None:
+    game, banking = copy_of(position), scratch(MOST_SEATS, np.float64)
+    move(game, rules, action)
+    if not game.chance_due and game.phase != DECIDING:
+        after_turn(game, rules, net, chances)
+        return
+    before_throw(game, rules, net, game.turn_points + 0, chances)
+    if not game.chance_due and may_bank(game, rules):
+        bank(game, rules)
+        after_turn(game, rules, net, banking)
+        prefer(rules, position.to_move, chances, banking)
+
+
+@inner
+def best_move(game: State, rules: Rules, net: Net, moves: Array, count: int) -> int:
+    chosen, best, chances = 0, -1.0, scratch(MOST_SEATS, np.float64)
+    for index in range(count if count > 1 else 0):
+        after_move(game, rules, net, moves[index] + 0, chances)
+        if chances[game.to_move] >= best:
+            chosen, best = index, chances[game.to_move]
+    return moves[chosen] + 0
+
+
+@jit
+def choose(
+    first: int,
+    last: int,
+    blank: Array,
+    rulebook: Array,
+    observations: Array,
+    masks: Array,
+    keys: Array,
+    actions: Array,
+    net: Net,
+) -> None:
+    game, rules, moves = copy_of(blank[0]), rulebook[0], scratch(MOST_MOVES, np.int16)
+    for row in range(first, last):
+        actions[row] = best_move(
+            game, rules, net, moves, read_choices(game, rules, observations[row], masks[row], moves)
+        )

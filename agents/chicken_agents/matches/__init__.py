@@ -1,1 +1,0 @@
-"""Matches and tournaments, with intervals that stay honest."""

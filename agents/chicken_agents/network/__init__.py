@@ -1,1 +1,0 @@
-"""Networks that play, without torch: their files, their inputs, and the agents made of them."""

@@ -1,1 +1,0 @@
-"""People against agents: tables to play at, a coach, and studies."""

@@ -1,1 +1,0 @@
-"""The scripted baselines. Their play is fixed with the environments' version."""

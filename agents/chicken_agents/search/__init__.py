@@ -1,1 +1,0 @@
-"""The Chickenfoot player that looks ahead, and the judge built on it."""

@@ -1,0 +1,49 @@
+"""The learning curve: win rates against the baselines, over steps."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from chicken_agents.core.reports import plots
+from chicken_agents.core.statistics.intervals import student_interval
+from chicken_agents.evaluation.matches.formatting import title_of
+from chicken_agents.training.folder import Run
+from chicken_agents.training.history import History
+from chicken_envs.compiled.jit import Array
+
+
+def _line(history: History, baseline: str) -> Array:
+    """Steps, win rates, and the two ends of their intervals."""
+    points = ((each.steps, score) for each in history.checkpoints if (score := each.scores.get(baseline)))
+    return np.array([(steps, score.win_rate, score.low, score.high) for steps, score in points]).T
+
+
+def mean_line(lines: Sequence[Array]) -> Array:
+    """The seeds' mean, with a 95% interval over seeds, as far as the shortest of them goes."""
+    steps = min(lines, key=lambda line: line[0, -1])[0]
+    rates = np.array([np.interp(steps, line[0], line[1]) for line in lines])
+    ends = np.clip(np.array([student_interval(column) for column in rates.T], float), 0, 1)
+    return np.vstack([steps, rates.mean(axis=0), ends.T])
+
+
+def draw_curve(run: Run, histories: Sequence[History]) -> None:
+    """Writes curve.png, of one run or of the mean of several."""
+    if not all(history.checkpoints for history in histories):
+        return
+    from matplotlib.ticker import EngFormatter, PercentFormatter
+
+    figure, axes = plots.new_figure()
+    for baseline in histories[0].checkpoints[-1].scores:
+        lines = [_line(history, baseline) for history in histories]
+        if all(len(line) for line in lines):
+            steps, rates, low, high = lines[0] if len(lines) == 1 else mean_line(lines)
+            (drawn,) = axes.plot(steps, rates, marker=".", label=baseline)
+            axes.fill_between(steps, low, high, color=drawn.get_color(), alpha=0.18, linewidth=0)
+    axes.axhline(1 / run.spec.players, color=plots.INK, linewidth=0.8, linestyle=":", label="a fair share")
+    band = "95% intervals" if len(histories) == 1 else f"mean of {len(histories)} seeds, with 95% intervals"
+    title = f"{title_of(run.spec)}: {run.settings.algo} against {run.settings.opponent}"
+    axes.set(title=plots.plain(title, 80), xlabel="steps", ylabel=f"win rate ({band})", ylim=(0, 1.02))
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    figure.legend(loc="outside right upper", title="against", frameon=False)
+    plots.save(figure, run.path / "curve.png")

@@ -1,0 +1,33 @@
+"""Each learner really learns. Its win rate, with all of its interval, passes that of its own untrained network."""
+
+import pytest
+
+from chicken_agents.core.checkpoints import checkpoints_of
+from chicken_agents.evaluation.matches.match import play_match
+from chicken_agents.training.folder import Run
+from trained import finish, flags, game_words
+
+VALUE = {"hidden": "32,16", "games": 32, "batch": 256, "learning_rate": 6e-3}
+PPO = {"algo": "ppo", "hidden": 32, "games": 256, "rollout": 8, "batch": 512, "learning_rate": 1e-2}
+
+
+@pytest.mark.parametrize(
+    ("game", "rules", "settings", "baseline", "least"),
+    [
+        ("dice", {"target": 2000}, VALUE | {"steps": 40_000}, "novice", 0.53),
+        ("dice", {"target": 2000, "players": 3}, VALUE | {"steps": 50_000, "opponent": "league"}, "novice", 0.37),
+        ("chickenfoot", {"rounds": 7}, VALUE | {"steps": 70_000}, "novice", 0.6),
+        ("chickenfoot", {"rounds": 7}, VALUE | {"steps": 70_000, "foresight": 0}, "novice", 0.6),
+        ("dice", {"target": 3000}, PPO | {"steps": 60_000, "opponent": "self"}, "random", 0.8),
+        ("chickenfoot", {"rounds": 7}, PPO | {"steps": 40_000, "opponent": "novice"}, "random", 0.65),
+    ],
+    ids=["value-dice", "value-dice-league", "value-chickenfoot", "value-one-step", "ppo-dice", "ppo-chickenfoot"],
+)
+def test_it_learns(tmp_path, no_curves, game, rules, settings, baseline, least):
+    finish(*game_words(game, **rules), *flags(out=tmp_path, threads=1, checkpoints=2, test_games=2, **settings))
+    spec = Run.open(tmp_path).spec
+    before, *_, after = (
+        play_match(spec, [weights, *[baseline] * (spec.players - 1)], 600, seed=1, luck=False).agents[0]
+        for weights in checkpoints_of(tmp_path)
+    )
+    assert before.interval[1] < least < after.interval[0]

@@ -1,0 +1,35 @@
+"""Files of format version 1, which every later release must read."""
+
+import json
+import shutil
+
+import pytest
+
+import paths
+from chicken_agents.core.weights import Weights
+from chicken_agents.evaluation.matches.match import play_match
+from chicken_agents.training.folder import Run
+from chicken_agents.training.history import load_state, save_state
+from trained import finish
+
+SAMPLES = paths.SAMPLES
+
+
+@pytest.mark.parametrize(("name", "least"), [("dice", 0.85), ("chickenfoot", 0.8), ("policy", 0.7)])
+def test_stored_weights_still_play_well(name, least):
+    """They would not, if the meaning of a network's inputs had moved. The largest is stored as half floats."""
+    path = SAMPLES / f"weights-v1-{name}.safetensors"
+    match = play_match(Weights.load(path).spec, [path, "random"], 400, luck=False)
+    assert match.agents[0].interval[0] > least
+
+
+@pytest.mark.parametrize("same_layout", [True, False])
+def test_a_stored_run_resumes_even_if_games_are_now_laid_out_otherwise(tmp_path, no_curves, same_layout):
+    run = Run.open(shutil.copytree(SAMPLES / "run-v1", tmp_path / "run"))
+    history, arrays, notes = load_state(run)
+    if not same_layout:
+        notes["learner"]["layout"], arrays["games.states"] = "another", arrays["games.states"][:7]
+        save_state(run, history, arrays, notes)
+    assert 0 < history.steps < finish("--resume", run.path)["steps"] == run.settings.steps
+    assert load_state(run)[0].checkpoints[:2] == history.checkpoints
+    assert json.loads((run.path / "results.json").read_text())["finished"]
