@@ -1,25 +1,17 @@
 """Agents for the chicken environments, and the means to train and measure them."""
 
-import importlib
-from typing import Any
+from importlib.util import find_spec as _find_spec
+
+import lazy_loader as _lazy_loader
 
 from chicken_agents import old_names  # noqa: F401
 
-# Imported on first use, so that playing needs none of the extras.
-_HOMES = {
-    "FastMaskablePolicy": "chicken_agents.training.sb3.policy",
-    "action_values": "chicken_agents.evaluation.grading.judges",
-    "grade_agent": "chicken_agents.evaluation.grading.grades",
-    "grade_records": "chicken_agents.evaluation.grading.grades",
-    "review_game": "chicken_agents.apps.coach.review",
-    "judge": "chicken_agents.evaluation.grading.judges",
-    "sb3_vec_env": "chicken_agents.training.sb3.vec_env",
-}
+# The public names are listed in __init__.pyi. Each is imported on first use, so that playing needs none of the extras.
+__getattr__, _, __all__ = _lazy_loader.attach_stub(__name__, __file__)
 
-__all__ = list(_HOMES)
+if not _find_spec("sb3_contrib"):  # or else `import *` and `help` would fail without the train extra
+    __all__ = [name for name in __all__ if name not in ("FastMaskablePolicy", "sb3_vec_env")]
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(_HOMES[name]), name)
+def __dir__() -> list[str]:
+    return __all__
