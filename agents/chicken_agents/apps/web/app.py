@@ -14,7 +14,7 @@ from starlette.exceptions import HTTPException
 from chicken_agents.apps.web.game_manager import log
 from chicken_agents.apps.web.guard import Guard
 from chicken_agents.apps.web.refusal import Refusal, no_such_link
-from chicken_agents.apps.web.routes import lobby, seats, study
+from chicken_agents.apps.web.routes import lobby, qr, seats, study
 from chicken_agents.apps.web.site import Site
 from chicken_envs import BadInput
 
@@ -31,7 +31,7 @@ PAGES = {
 def make_app(site: Site) -> FastAPI:
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say text/plain, which no browser will run
     app = FastAPI(openapi_url=None)  # its documentation pages would load scripts from outside
-    for module in (seats, lobby, study):  # routes are tried in order, so the busiest go first
+    for module in (seats, lobby, study, qr):  # routes are tried in order, so the busiest go first
         app.include_router(module.routes(site), prefix="/api")
     for path, page in PAGES.items():
         app.add_api_route(path, _page(page))

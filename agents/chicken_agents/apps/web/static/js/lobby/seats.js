@@ -1,6 +1,7 @@
 // Who sits in each seat, and the links that people get.
 
 import { $, el, fill } from "../dom.js";
+import { copyable } from "../links.js";
 import { avatar } from "../people.js";
 
 export const LONGEST_NAME = 40;
@@ -51,27 +52,6 @@ export function showSeats(seats, agents, onChange) {
   });
   fill($("#seats"), rows);
   $("#add-seat").hidden = seats.length >= MOST_SEATS;
-}
-
-/** A link, with a button that copies it. */
-export function copyable(path, label) {
-  const field = el("input", {
-    value: location.origin + path,
-    readonly: true,
-    "aria-label": label,
-    onfocus: () => field.select(),
-  });
-  const copy = async ({ target }) => {
-    field.select();
-    // A page on plain HTTP has no clipboard, unless it is on this machine.
-    await (navigator.clipboard?.writeText(field.value) ?? document.execCommand("copy"));
-    target.textContent = "Copied";
-  };
-  return el(
-    "span.copyable",
-    field,
-    el("button", { type: "button", "aria-label": `Copy ${label}`, onclick: copy }, "Copy"),
-  );
 }
 
 export function showLinks(seats) {

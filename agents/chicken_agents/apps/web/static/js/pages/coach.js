@@ -1,6 +1,6 @@
 // The coach's view of a finished game.
 
-import { get, LONGEST_WAIT, ownToken } from "../api.js";
+import { get, LONGEST_WAIT, ownToken } from "../connection.js";
 import { drawGraph } from "../coach/graph.js";
 import { costliest, ledger, verdict } from "../coach/verdicts.js";
 import { $, complain, el, fill, start } from "../dom.js";
@@ -74,8 +74,7 @@ start(async () => {
   let table, review;
   try {
     table = await get(path);
-    do review = await get(`${path}/review?wait=${LONGEST_WAIT}`);
-    while (review.working);
+    review = await get(`${path}/review`, { wait: LONGEST_WAIT });
   } finally {
     $("#working").hidden = true;
   }

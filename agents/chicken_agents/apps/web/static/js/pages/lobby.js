@@ -1,6 +1,6 @@
 // Choosing a game, its seats and its rules.
 
-import { get, post } from "../api.js";
+import { get, post } from "../connection.js";
 import { $, el, fill, start } from "../dom.js";
 import { GAMES, showRules } from "../games.js";
 import { showDerived, showOptions } from "../lobby/rules.js";

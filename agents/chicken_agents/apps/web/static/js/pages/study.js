@@ -1,9 +1,10 @@
 // A study's link, where people join, and each person's own page.
 
-import { get, ownToken, post } from "../api.js";
+import { get, ownToken, post } from "../connection.js";
 import { $, el, fill, start } from "../dom.js";
 import { GAMES, showRules } from "../games.js";
-import { copyable, LONGEST_NAME } from "../lobby/seats.js";
+import { copyable } from "../links.js";
+import { LONGEST_NAME } from "../lobby/seats.js";
 import { recall, remember } from "../memory.js";
 import { counted, figure, ownOutcome } from "../words.js";
 

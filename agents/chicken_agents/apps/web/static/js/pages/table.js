@@ -1,6 +1,6 @@
 // The page behind a seat's link.
 
-import { get, ownToken } from "../api.js";
+import { get, ownToken } from "../connection.js";
 import { $, start } from "../dom.js";
 import { GAMES, showRules } from "../games.js";
 import { options } from "../memory.js";

@@ -1,6 +1,6 @@
 // One seat's line to the server. Whatever arrives twice or late, each frame is handed on once and in order.
 
-import { get, LONGEST_WAIT, post } from "../api.js";
+import { get, LONGEST_WAIT, post } from "../connection.js";
 import { complain, sleep } from "../dom.js";
 
 const RETRY = 1500; // milliseconds
@@ -18,7 +18,7 @@ export class Feed {
       this.request = new AbortController();
       try {
         const wait = document.hidden || this.isCut ? 0 : LONGEST_WAIT;
-        this.#take(await get(`${this.path}/news?after=${this.made}&wait=${wait}`, this.request.signal));
+        this.#take(await get(`${this.path}/news?after=${this.made}`, { wait, signal: this.request.signal }));
         if (document.hidden) await sleep(RETRY);
       } catch (error) {
         if (this.request.signal.aborted) continue;

@@ -1,6 +1,6 @@
 // One browser at the table. It plays out frames at a pace that can be followed, and offers choices once caught up.
 
-import { get } from "../api.js";
+import { get } from "../connection.js";
 import { $, complain, el, fill, sleep } from "../dom.js";
 import { GAMES } from "../games.js";
 import { options, rememberGame } from "../memory.js";
