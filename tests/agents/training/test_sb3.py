@@ -10,6 +10,7 @@ import sys
 import zipfile
 from functools import partial
 from io import BytesIO
+from warnings import catch_warnings
 
 import gymnasium
 import numpy as np
@@ -18,7 +19,7 @@ import torch
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3 import DQN, PPO
-from stable_baselines3.common.vec_env import SubprocVecEnv
+from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv, VecNormalize
 
 import chicken_envs
 from chicken_agents import FastMaskablePolicy, sb3_vec_env
@@ -104,6 +105,22 @@ def test_the_fast_policy_has_the_stock_policys_results_and_gradients(game):
     torch.testing.assert_close(sampled_logs, found[1][1], atol=1e-5, rtol=1e-4)
 
 
+def test_the_fast_policy_treats_masked_actions_and_empty_masks_as_the_stock_policy_does():
+    spaces = DICE.observation_space, DICE.action_space
+    fast, stock = (kind(*spaces, lambda _: 1e-3) for kind in (FastMaskablePolicy, MaskableActorCriticPolicy))
+    stock.load_state_dict(fast.state_dict())
+    seen, masks = map(torch.tensor, positions("dice"))
+    actions = masks.int().argmax(1)
+    actions[5] = masks[5].int().argmin()
+    results = [policy.evaluate_actions(seen, actions, masks) for policy in (fast, stock)]
+    torch.testing.assert_close(*results)
+    assert results[0][1][5] < -1e7
+    masks[:100] = False
+    actions, _, logs = fast(seen, action_masks=masks.numpy())
+    assert len(set(actions[:100].tolist())) > 20
+    torch.testing.assert_close(logs, stock.evaluate_actions(seen, actions, masks)[1])
+
+
 def test_legal_actions_are_drawn_at_their_odds():
     torch.manual_seed(0)
     logits, mask = torch.tensor([1.0, 9.0, 6.0, 3.0]).log() + 200, np.array([True, False, True, True])
@@ -186,6 +203,41 @@ def test_zips_that_cannot_play_say_why(tmp_path):
     path.write_bytes(path.read_bytes()[:5000])
     with pytest.raises(BadInput, match="damaged"):
         load_agent(path, DICE)
+
+
+class ReluPolicy(MaskableActorCriticPolicy):
+    def __init__(self, *arguments, **keywords):
+        super().__init__(*arguments, activation_fn=torch.nn.ReLU, **keywords)
+
+
+def plain_envs(**rules):
+    return sb3_vec_env("dice", 2, **RULES["dice"] | rules)
+
+
+def normalised_envs():
+    env = gymnasium.make("chicken_envs:ChickenDice-v0", **RULES["dice"])
+    return DummyVecEnv([lambda: gymnasium.wrappers.NormalizeObservation(env)])
+
+
+@pytest.mark.filterwarnings("ignore:An illegal action was replaced")
+@pytest.mark.parametrize(
+    ("kind", "policy", "make_envs", "warning"),
+    [
+        (MaskablePPO, "MlpPolicy", normalised_envs, "was trained on scaled observations, as NormalizeObservation"),
+        (MaskablePPO, "MlpPolicy", lambda: VecNormalize(plain_envs()), "probably.*VecNormalize"),
+        (DQN, "MlpPolicy", lambda: VecNormalize(plain_envs()), "probably.*VecNormalize"),
+        (MaskablePPO, ReluPolicy, plain_envs, "policy class of its own"),
+        (MaskablePPO, "MlpPolicy", partial(plain_envs, target=2000), "other rules"),
+        (MaskablePPO, "MlpPolicy", lambda: VecNormalize(plain_envs(), norm_obs=False), None),
+        (MaskablePPO, FastMaskablePolicy, plain_envs, None),
+        (DQN, "MlpPolicy", plain_envs, None),
+    ],
+)
+def test_a_zip_warns_only_where_it_may_play_otherwise_than_it_trained(tmp_path, kind, policy, make_envs, warning):
+    small = {"buffer_size": 20} if kind is DQN else {"n_steps": 8, "batch_size": 8, "n_epochs": 1}
+    kind(policy, make_envs(), seed=0, **small).learn(8).save(tmp_path / "mine.zip")
+    with pytest.warns(UserWarning, match=f"{warning}.*module:factory") if warning else catch_warnings(action="error"):
+        load_agent(tmp_path / "mine.zip", DICE)
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])

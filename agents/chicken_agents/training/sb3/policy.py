@@ -21,7 +21,7 @@ class LegalActions:
     """A distribution over each row's legal actions, which are listed row after row. At this size numpy beats torch."""
 
     def __init__(self, logits: torch.Tensor, masks: Any) -> None:
-        self._shape, self._places = logits.shape, np.flatnonzero(np.asarray(masks) != 0)
+        self._shape, self._places = logits.shape, np.flatnonzero(np.asarray(masks).reshape(logits.shape) != 0)
         self._rows, self._actions = np.divmod(self._places, logits.shape[1])
         legal = logits.detach().numpy().take(self._places).astype(float)
         legal -= self._highest(legal)[self._rows]
@@ -41,6 +41,10 @@ class LegalActions:
         actions, wins = np.zeros(self._shape[0], np.int64), noisy == self._highest(noisy)[self._rows]
         actions[self._rows[wins]] = self._actions[wins]
         return actions
+
+    def allows(self, actions: Array) -> bool:
+        """Whether each row's action is in its mask."""
+        return np.count_nonzero(self._actions == actions[self._rows]) == self._shape[0]
 
     def log_prob(self, actions: Array) -> Array:
         return self._sums(self._logs * (self._actions == actions[self._rows]))
@@ -71,7 +75,10 @@ class _LogProbAndEntropy(torch.autograd.Function):
 
 
 class FastMaskablePolicy(MaskableActorCriticPolicy):
-    """Give it to MaskablePPO in place of "MlpPolicy". What it has no short cut for, it leaves to the stock policy."""
+    """Give it to MaskablePPO in place of `"MlpPolicy"`, for the same results in less time.
+
+    It leaves to the stock policy whatever it has no short cut for: a GPU, an empty mask, or an action outside its mask.
+    """
 
     def _build(self, lr_schedule: Any) -> None:
         if self.optimizer_class is torch.optim.Adam and "foreach" not in self.optimizer_kwargs:
@@ -87,14 +94,19 @@ class FastMaskablePolicy(MaskableActorCriticPolicy):
         return self.action_net(for_policy), self.value_net(for_value)
 
     def forward(self, obs: torch.Tensor, deterministic: bool = False, action_masks: Any = None) -> Any:
-        if deterministic or not self._is_fast(action_masks):
-            return super().forward(obs, deterministic, action_masks)
-        logits, values = self._logits_and_values(obs)
-        actions = (legal := LegalActions(logits, action_masks)).sample()
-        return torch.from_numpy(actions), values, _LogProbAndEntropy.apply(logits, legal, actions)[0]
+        """Chooses actions. Returns them, the values and the actions' log-probabilities."""
+        if self._is_fast(action_masks) and not deterministic:
+            logits, values = self._logits_and_values(obs)
+            legal = LegalActions(logits, action_masks)
+            if legal.allows(actions := legal.sample()):
+                return torch.from_numpy(actions), values, _LogProbAndEntropy.apply(logits, legal, actions)[0]
+        return super().forward(obs, deterministic, action_masks)
 
     def evaluate_actions(self, obs: torch.Tensor, actions: torch.Tensor, action_masks: Any = None) -> Any:
-        if not self._is_fast(action_masks):
-            return super().evaluate_actions(obs, actions, action_masks)
-        logits, values = self._logits_and_values(obs)
-        return values, *_LogProbAndEntropy.apply(logits, LegalActions(logits, action_masks), actions.numpy())
+        """Returns the values, the log-probabilities of `actions`, and the entropies."""
+        if self._is_fast(action_masks) and actions.shape == (len(actions),):
+            logits, values = self._logits_and_values(obs)
+            legal = LegalActions(logits, action_masks)
+            if legal.allows(actions.numpy()):
+                return values, *_LogProbAndEntropy.apply(logits, legal, actions.numpy())
+        return super().evaluate_actions(obs, actions, action_masks)
