@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from chicken_envs.errors import BadInput, quoted
-
-AnyPath = str | os.PathLike[str]
+from chicken_envs.stored_work import AnyPath, check_replaceable, work_in
+from chicken_envs.typed_numbers import POINTED_THOUSANDS
 
 SETTINGS_LIMIT = 1 << 20
 
@@ -62,13 +62,18 @@ def tidy_key(key: str) -> str:
     return key.strip().lower().replace("-", "_")
 
 
+def _float_unless_ambiguous(text: str) -> float | str:
+    """Leaves 10.000 as it was typed, so that `read_whole` can refuse it."""
+    return text if POINTED_THOUSANDS.fullmatch(text) else float(text)
+
+
 def read_toml(path: AnyPath) -> dict[str, Any]:
     """A TOML file, with its top-level keys in lower case and with underscores for hyphens."""
     text = read_text(path).replace("\xa0", " ")  # as pasted from a web page
     if _DEEP_KEY.search(text):
         raise BadInput(f"{path} has a key of more than 32 dotted parts.")
     try:
-        table = tomllib.loads(text)
+        table = tomllib.loads(text, parse_float=_float_unless_ambiguous)
     except (ValueError, RecursionError) as error:
         place = re.search(r"at line (\d+)", str(error)[-60:])
         line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
@@ -83,8 +88,11 @@ def read_toml(path: AnyPath) -> dict[str, Any]:
 
 
 @contextmanager
-def atomic_write(path: AnyPath) -> Iterator[BinaryIO]:
-    """A file that replaces `path` once it is complete and on the disk. Makes missing folders."""
+def atomic_write(path: AnyPath, kind: str | None = None) -> Iterator[BinaryIO]:
+    """A file that replaces `path` once it is complete and on the disk. Makes missing folders.
+
+    Stored work is replaced only by its own kind. That is `kind`, or else what the new content is.
+    """
     if os.path.exists(path) and not os.path.isfile(path):  # such as a pipe, which must not be replaced
         with open(path, "wb") as file:
             yield file
@@ -99,6 +107,7 @@ def atomic_write(path: AnyPath) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
+        check_replaceable(path, kind or work_in(draft))
         os.replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)

@@ -1,18 +1,16 @@
-"""Rule options: what each allows, and reading them from keywords, text and TOML."""
+"""Rule options and settings: what each allows, and reading them from keywords, text and TOML."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from chicken_envs.errors import BadInput, quoted, unknown
 from chicken_envs.files import AnyPath, read_toml, tidy_key
+from chicken_envs.typed_numbers import read_whole, whole_number
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
-_NUMBER = re.compile(r"[-+]?([0-9]{1,18}|[0-9]{1,3}([,_ ][0-9]{3}){1,5})")  # "1,5" is not fifteen
 
 # What is taken beside the rules, and by whom. One that is mistyped or misplaced arrives here as an unknown option.
 _KEYWORDS = {
@@ -25,16 +23,6 @@ _KEYWORDS = {
 }
 
 
-def whole_number(name: str, value: object, low: int = 0, high: int | None = None) -> int:
-    """`value` as an int, if it is one within the bounds."""
-    if isinstance(value, Integral) and not isinstance(value, bool):
-        number = int(value)
-        if low <= number and (high is None or number <= high):
-            return number
-    allowed = f"of {low} or more" if high is None else f"from {low} to {high}"
-    raise BadInput(f"{name} must be a whole number {allowed}, not {quoted(value)}.")
-
-
 def one_of(name: str, value: object, choices: Sequence[str]) -> str:
     if isinstance(value, str) and value.strip().lower() in choices:
         return value.strip().lower()
@@ -43,7 +31,7 @@ def one_of(name: str, value: object, choices: Sequence[str]) -> str:
 
 @dataclass(frozen=True)
 class Option:
-    """One option: a switch, a choice of words, or a whole number."""
+    """One rule option or setting: a switch, a choice of words, a whole number, or whatever its `reader` takes."""
 
     name: str
     default: int | bool | str | None  # None: it follows from the other options, as `derived` says
@@ -53,20 +41,26 @@ class Option:
     step: int = 1
     choices: tuple[str, ...] = ()
     derived: str = ""
+    reader: Callable[[str, Any], Any] | None = None  # takes the name and a value, as `read_number` does
 
     @property
     def is_switch(self) -> bool:
+        """Whether it is either true or false."""
         return isinstance(self.default, bool)
 
     @property
     def allowed(self) -> str:
+        """The values that it takes, in words."""
         if self.choices:
             return " or ".join(self.choices)
         if self.is_switch:
             return "true or false"
         return f"{self.low} to {self.high}" + (f", in steps of {self.step}" if self.step > 1 else "")
 
-    def check(self, value: object) -> int | bool | str:
+    def check(self, value: object) -> Any:
+        """Checks a value that a program gave. Raises `BadInput` if it is not allowed."""
+        if self.reader:
+            return self.reader(self.name, value)
         if self.choices:
             return one_of(f"{self.name} value", value, self.choices)
         if self.is_switch:
@@ -78,18 +72,21 @@ class Option:
             raise BadInput(f"{self.name} must be a multiple of {self.step}, not {number}.")
         return number
 
-    def parse(self, text: str) -> int | bool | str:
-        word = text.strip().strip("\"'").lower()
-        if self.is_switch:
-            return self.check(_TRUTHS.get(word, word))
-        return self.check(int(re.sub("[,_ ]", "", word)) if _NUMBER.fullmatch(word) else word)
+    def parse(self, text: object) -> Any:
+        """Checks a value that a person typed, such as `"5,000"` or `"off"`. It may be a number or a switch already."""
+        if self.reader:
+            return self.check(text)
+        if self.is_switch or self.choices:
+            word = str(text).strip().strip("\"'").lower() if isinstance(text, str | int) else ""
+            return self.check(_TRUTHS.get(word, text) if self.is_switch else word or text)
+        return self.check(read_whole(self.name, text, self.low, self.high))
 
 
-def find_option(options: Sequence[Option], name: str, also: Iterable[str] = ()) -> Option:
+def find_option(options: Sequence[Option], name: str, also: Iterable[str] = (), kind: str = "option") -> Option:
     for option in options:
         if option.name == name:
             return option
-    raise unknown("option", name, [option.name for option in options], also)
+    raise unknown(kind, name, [option.name for option in options], also)
 
 
 def check_options(options: Sequence[Option], given: Mapping[str, object]) -> dict[str, Any]:
@@ -104,19 +101,30 @@ def check_options(options: Sequence[Option], given: Mapping[str, object]) -> dic
     return values
 
 
-def read_options(options: Sequence[Option], pairs: Iterable[str] = (), path: AnyPath | None = None) -> dict[str, Any]:
-    """The options in a TOML file, overridden by `key=value` texts."""
+def parse_options(options: Sequence[Option], typed: Mapping[str, object], kind: str = "option") -> dict[str, Any]:
+    """The checked values of the options or settings that a person typed. One that is None was not given."""
     values = {}
-    for name, value in (read_toml(path) if path else {}).items():
-        try:
-            option = find_option(options, name)
-            values[name] = option.parse(value) if isinstance(value, str) else option.check(value)
-        except BadInput as error:
-            raise BadInput(f"{path}: {error}") from None
+    for name, value in typed.items():
+        option = find_option(options, tidy_key(name), kind=kind)
+        if option.name in values:
+            raise BadInput(f"The {kind} {option.name} is given twice, in different spellings.")
+        if value is not None:
+            values[option.name] = option.parse(value)
+    return values
+
+
+def read_options(
+    options: Sequence[Option], pairs: Iterable[str] = (), path: AnyPath | None = None, kind: str = "option"
+) -> dict[str, Any]:
+    """The options in a TOML file, overridden by `key=value` texts."""
+    table = read_toml(path) if path else {}
+    try:
+        values = parse_options(options, table, kind)
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
     for pair in pairs:
         name, equals, text = pair.partition("=")
         if not equals:
             raise BadInput(f"Write a rule as key=value, like players=3, not {quoted(pair)}.")
-        option = find_option(options, tidy_key(name))
-        values[option.name] = option.parse(text)
+        values |= parse_options(options, {name: text}, kind)
     return values

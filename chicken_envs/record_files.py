@@ -13,6 +13,7 @@ from typing import Any, Self
 from chicken_envs.errors import BadInput
 from chicken_envs.files import AnyPath, atomic_write, decode, encoding_of, open_to_read
 from chicken_envs.records import Record
+from chicken_envs.stored_work import RECORDS
 from chicken_envs.table import Table
 
 LONGEST_LINE = 32 << 20
@@ -102,7 +103,7 @@ def _writing(path: AnyPath) -> Iterator[None]:
 
 def write_records(path: AnyPath, records: Iterable[Record]) -> None:
     """Replaces a file with these games, whole or not at all."""
-    with _writing(path), atomic_write(path) as file:
+    with _writing(path), atomic_write(path, RECORDS) as file:
         for record in records:
             file.write(f"{record.to_json()}\n".encode())
 
@@ -135,7 +136,7 @@ class RecordWriter:
             ends_line = file.read(1) == b"\n"
         if is_cut_off or not ends_line or encoding != "utf-8-sig":
             whole = (line for number, line in _lines(self.path) if not (is_cut_off and number == last_number))
-            with atomic_write(self.path) as file:
+            with atomic_write(self.path, RECORDS) as file:
                 file.writelines(f"{line}\n".encode() for line in whole)
 
     def write(self, record: Record | str) -> None:

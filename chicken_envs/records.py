@@ -3,11 +3,12 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from chicken_envs.errors import BadInput, quoted
 from chicken_envs.games import Spec, game_spec
-from chicken_envs.options import whole_number
+from chicken_envs.typed_numbers import read_whole, whole_number
 
 FORMAT, VERSION = "chicken-record", 1
 LAST_NUMBER = 2**62
@@ -70,7 +71,7 @@ class Record:
         return cls(
             spec,
             player_names(spec, _part(data, "players", list, None)),
-            tuple(_move(number, move) for number, move in enumerate(_part(data, "moves", list, []), 1)),
+            _moves(_part(data, "moves", list, [])),
             _part(data, "start", str, None),
             None if result is None else _lower_keys(result),
             None if seed is None else whole_number("A record's seed", seed, 0, 2**128 - 1),
@@ -98,12 +99,20 @@ def _part(data: Mapping[str, Any], key: str, kind: type, default: Any) -> Any:
     return default if value is None else value
 
 
-def _move(number: int, move: Any) -> Move:
-    match move:
-        case [bool(), *_]:
-            pass
-        case [int(seat), str(name)] | [int(seat), str(name), None]:
-            return Move(seat, name)
-        case [int(seat), str(name), str(outcome)]:
-            return Move(seat, name, outcome)
-    raise BadInput(f'Move {number} must look like [0, "bank"] or [0, "roll", "1 1 4 4 6 C"], not {quoted(move)}.')
+@lru_cache(maxsize=1 << 16, typed=True)  # moves repeat, so sharing them saves most of a large file's time and memory
+def _move(seat: Any, name: Any, outcome: Any = None) -> Move:
+    if not isinstance(seat, int | str) or not isinstance(name, str) or not isinstance(outcome, str | None):
+        raise TypeError
+    return Move(read_whole("A seat", seat, -LAST_NUMBER), name, outcome)
+
+
+def _moves(given: list[Any]) -> tuple[Move, ...]:
+    moves: list[Move] = []
+    try:
+        for move in given:
+            moves.append(_move(*move if isinstance(move, list | tuple) else ()))
+    except (TypeError, BadInput):
+        raise BadInput(
+            f'Move {len(moves) + 1} must look like [0, "bank"] or [0, "roll", "1 1 4 4 6 C"], not {quoted(move)}.'
+        ) from None
+    return tuple(moves)
