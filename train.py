@@ -1,6 +1,6 @@
 """Trains an agent. See `python train.py --help`."""
 
-from chicken_agents.apps.cli.train import main
+from chicken_agents.apps.cli.launch import train
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(train())

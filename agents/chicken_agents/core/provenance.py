@@ -4,6 +4,7 @@ import os
 import platform
 import shlex
 import subprocess
+import sys
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -39,5 +40,15 @@ def changed_rules(spec: Spec) -> tuple[str, ...]:
 
 def command(name: str, spec: Spec, agents: Sequence[str], *flags: object) -> str:
     rules = [word for rule in changed_rules(spec) for word in ("--rule", rule)]
-    words = ["chicken-evaluate", name, spec.game, *agents, *map(str, flags), *rules]
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return _typed("chicken-evaluate", name, spec.game, *agents, *flags, *rules)
+
+
+def next_command(script: str, *words: object) -> str:
+    """A command of `"train"` or `"evaluate"` to suggest, spelt the way that this program was started."""
+    is_script = os.path.basename(sys.argv[0]) == f"{script}.py"
+    return _typed(*(["python", sys.argv[0]] if is_script else [f"chicken-{script}"]), *words)
+
+
+def _typed(*words: object) -> str:
+    texts = list(map(str, words))
+    return subprocess.list2cmdline(texts) if os.name == "nt" else shlex.join(texts)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from chicken_agents.core.reports import plots
+from chicken_agents.core.reports.console import rules_text
 from chicken_agents.core.statistics.intervals import student_interval
-from chicken_agents.evaluation.matches.formatting import title_of
 from chicken_agents.training.folder import Run
 from chicken_agents.training.history import History
 from chicken_envs.compiled.jit import Array
@@ -41,7 +41,7 @@ def draw_curve(run: Run, histories: Sequence[History]) -> None:
             axes.fill_between(steps, low, high, color=drawn.get_color(), alpha=0.18, linewidth=0)
     axes.axhline(1 / run.spec.players, color=plots.INK, linewidth=0.8, linestyle=":", label="a fair share")
     band = "95% intervals" if len(histories) == 1 else f"mean of {len(histories)} seeds, with 95% intervals"
-    title = f"{title_of(run.spec)}: {run.settings.algo} against {run.settings.opponent}"
+    title = f"{rules_text(run.spec)}: {run.settings.algo} against {run.settings.opponent}"
     axes.set(title=plots.plain(title, 80), xlabel="steps", ylabel=f"win rate ({band})", ylim=(0, 1.02))
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.yaxis.set_major_formatter(PercentFormatter(1))

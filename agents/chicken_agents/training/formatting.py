@@ -3,8 +3,9 @@
 import statistics
 from collections.abc import Sequence
 
+from chicken_agents.core.reports.console import rules_text
 from chicken_agents.core.reports.text import table
-from chicken_agents.evaluation.matches.formatting import rate_text, title_of
+from chicken_agents.evaluation.matches.formatting import rate_text
 from chicken_agents.training.folder import Run
 from chicken_agents.training.history import History, Score
 
@@ -19,7 +20,7 @@ def _label(baseline: str, score: Score) -> str:
 
 def _heading(run: Run, trained: str) -> str:
     share = f"; a fair share is {1 / run.spec.players:.1%}" if run.spec.players > 2 else ""
-    return f"{title_of(run.spec)}: {trained}. The best weights, on games that training never saw{share}:"
+    return f"{rules_text(run.spec)}: {trained}. The best weights, on games that training never saw{share}:"
 
 
 def run_text(run: Run, history: History) -> str:

@@ -1,21 +1,22 @@
 """What the commands share: flags, JSON output, and how a mistake ends."""
 
 import argparse
+import difflib
 import json
 import os
 import re
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from typing import Any, NoReturn
 
+from chicken_agents.apps.cli.launch import INTERRUPTED, MISTAKE
 from chicken_envs import GAMES, BadInput, Spec, game_spec
-from chicken_envs.errors import MissingExtra, quoted, unknown
+from chicken_envs.errors import MissingExtra, quoted
 from chicken_envs.files import tidy_key
 from chicken_envs.games import game_type
 from chicken_envs.options import read_options
-
-MISTAKE, INTERRUPTED = 2, 130
 
 
 class Parser(argparse.ArgumentParser):
@@ -25,12 +26,35 @@ class Parser(argparse.ArgumentParser):
         super().__init__(*arguments, **{"allow_abbrev": False, **keywords})
 
     def error(self, message: str) -> NoReturn:
-        if flag := re.match(r"unrecognized arguments: (--[\w-]+)", message):
-            rules = {option.name for kind in GAMES.values() for option in kind.OPTIONS}
-            if (name := tidy_key(flag[1][2:])) in rules and "--rule" in self._option_string_actions:
-                raise BadInput(f"Unknown flag {flag[1]!r}. It is a rule, so write --rule {name}=VALUE.")
-            raise unknown("flag", flag[1], [name for name in self._option_string_actions if name.startswith("--")])
         raise BadInput(f"{message[:1].upper()}{message[1:300]}. See {self.prog} --help.")
+
+    def parse_intermixed_args(self, args: Any = None, namespace: Any = None) -> Any:
+        arguments, left_over = self.parse_known_intermixed_args(args, namespace)
+        for word in left_over:
+            if flag := re.match(r"--?[a-zA-Z][\w-]*", word):
+                game = str(getattr(arguments, "game", "")).strip().lower()
+                raise BadInput(f"Unknown flag {quoted(flag[0])}. {self._suggestion(flag[0], game)}")
+        if left_over:
+            self.error(f"unexpected {quoted(' '.join(left_over))}")
+        return arguments
+
+    def _suggestion(self, flag: str, game: str) -> str:
+        """What to write instead, among the flags and rules that this command takes for this game."""
+        games = [game] if game in GAMES else list(GAMES)
+        groups = [group for group in self._action_groups if group.title in games or group.title not in GAMES]
+        flags = [name for group in groups for action in group._group_actions for name in action.option_strings]
+        cures = {tidy_key(name[2:]): f"Did you mean {name!r}?" for name in flags if name.startswith("--")}
+        if "--rule" in flags:
+            rules = (option.name for each in games for option in GAMES[each].OPTIONS)
+            cures = {name: f"To set the rule {name}, write --rule {name}=VALUE." for name in rules} | cures
+        typed = tidy_key(flag.lstrip("-"))[:80]
+        shortened = (name for name in cures if name.startswith(typed) or typed == _initials(name))
+        nearest = [*difflib.get_close_matches(typed, cures, n=1, cutoff=0.75), *shortened]
+        return cures[nearest[0]] if nearest else f"See {self.prog} --help."
+
+
+def _initials(name: str) -> str:
+    return "".join(word[:1] for word in name.split("_"))
 
 
 def whole(low: int = 0, high: int = 2**63 - 1) -> Callable[[str], int]:
@@ -72,6 +96,21 @@ def add_json(parser: argparse.ArgumentParser) -> None:
 
 def print_json(data: Any) -> None:
     print(json.dumps(data, indent=2, allow_nan=False))
+
+
+@contextmanager
+def stdout_to_stderr() -> Iterator[None]:
+    """Keeps what agents print out of a command's result, even from compiled code or a process that they start."""
+    sys.stdout.flush()
+    stdout, ours = os.dup(1), sys.stdout
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        ours.flush()  # an agent may have kept it, or written to sys.__stdout__
+        os.dup2(stdout, 1)
+        os.close(stdout)
 
 
 def exit_status(command: Callable[[], int | None]) -> int:

@@ -6,7 +6,6 @@ import shlex
 import subprocess
 import sys
 from collections.abc import Sequence
-from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -19,6 +18,7 @@ from chicken_agents.apps.cli.common import (
     exit_status,
     print_json,
     spec_from,
+    stdout_to_stderr,
     whole,
 )
 from chicken_agents.core.workers.pool import MOST_WORKERS
@@ -149,7 +149,7 @@ def _report(run: Run, histories: list[History], as_json: bool) -> None:
 
 def _run(words: list[str]) -> int | None:
     arguments = _parser().parse_intermixed_args(words)
-    with redirect_stdout(sys.stderr):  # what an opponent prints is no part of the result
+    with stdout_to_stderr():
         run = _new_run(arguments) if arguments.resume is None else _old_run(arguments)
         _check_machine(run, arguments)
         if arguments.resume is None:

@@ -3,11 +3,10 @@
 from typing import Any
 
 import numpy as np
-from rich.console import RenderableType
-from rich.text import Text
 
 from chicken_agents.core.judge import Judge
-from chicken_agents.core.reports.console import columns, cost
+from chicken_agents.core.reports.console import cost
+from chicken_agents.core.reports.text import table as text_table
 from chicken_agents.evaluation.grading.losses import is_clear, keys_for
 from chicken_envs import BadInput, Table
 from chicken_envs.compiled import Array
@@ -55,12 +54,12 @@ def choices(judge: Judge, table: Table) -> list[dict[str, Any]]:
     ]
 
 
-def choices_table(moves: list[dict[str, Any]], exact: bool) -> RenderableType:
+def choices_table(moves: list[dict[str, Any]], exact: bool) -> str:
     rows = []
     for place, move in enumerate(moves):
         gap = cost(moves[0]["win_chance"] - move["win_chance"], move["error"]) if place else ""
         verdict = "best" if not place else "" if move["worse"] else "as good" if exact else "too close to call"
         name = move["move"] + (f", then {move['then']}" if move["then"] else "")
         chance = f"{move['win_chance']:.2%}" if exact else f"{move['win_chance']:.1%}"
-        rows.append((Text(name, "" if place else "bold green"), chance, gap, verdict))
-    return columns(("move", "chance to win", "costs", ""), rows, left=(0, 3))
+        rows.append((name, chance, gap, verdict))
+    return text_table(("move", "chance to win", "costs", ""), rows, text=(0, 3))

@@ -13,7 +13,8 @@ from chicken_agents.apps.coach.review import Review
 from chicken_agents.apps.names import person_in
 from chicken_agents.apps.terminal.board import SEAT_STYLES, board
 from chicken_agents.apps.terminal.keyboard import ask
-from chicken_agents.core.reports.console import GRADE_STYLES, columns, how_judged
+from chicken_agents.core.reports.console import GRADE_STYLES, how_judged
+from chicken_agents.core.reports.text import table
 from chicken_envs import Table
 
 HEIGHT = 8  # lines of a graph
@@ -54,7 +55,7 @@ def print_review(console: Console, review: Review) -> None:
         console.print(f"\nChance to win for {words.names_in(review)[seat]}", style="bold")
         console.print(graph(review, seat, console.width, console.options.ascii_only), no_wrap=True)
     console.print("\nLuck and skill", style="bold")
-    console.print(columns(words.SEAT_COLUMNS, words.seat_rows(review), left=(0, 1)))
+    console.out(table(words.SEAT_COLUMNS, words.seat_rows(review), text=2))
     console.print(words.SEAT_NOTE, style="dim")
     console.print("\nCostliest moves", style="bold")
     for move in words.costliest(review):
@@ -66,12 +67,12 @@ def print_review(console: Console, review: Review) -> None:
 
 def replay(console: Console, review: Review) -> None:
     """Shows the table before each move, as its mover saw it, until someone quits or steps past the end."""
-    tables, last, made = [table.copy() for table in Table.replay(review.record)], len(review.moves), 0
+    tables, last, made = [each.copy() for each in Table.replay(review.record)], len(review.moves), 0
     with suppress(EOFError):
         while made <= last:
-            table = tables[made]
+            position = tables[made]
             console.line()
-            view = table.view(table.to_move or 0, reveal=table.over)
+            view = position.view(position.to_move or 0, reveal=position.over)
             console.print(board(view, words.names_in(review), ascii_only=console.options.ascii_only))
             console.print(words.chances_at(review, made))
             if made < last:

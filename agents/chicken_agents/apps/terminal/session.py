@@ -127,5 +127,5 @@ class Session:
         moves = [
             move | {"move": f"{menu.actions.index(move['action']) + 1}) {move['move']}"} for move in advice["moves"]
         ]
-        self.console.print(choices_table(moves, advice["exact"]))
+        self.console.out(choices_table(moves, advice["exact"]))
         self.console.print(how_judged(advice["exact"], advice["judge"]), style="dim")

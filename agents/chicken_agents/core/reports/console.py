@@ -1,11 +1,6 @@
 """How values and names are shown in a terminal."""
 
-from collections.abc import Iterable, Sequence
-
-from rich import box
 from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 from chicken_agents.core.judge import CLEAR, ROUNDING
 from chicken_agents.core.provenance import changed_rules
@@ -17,16 +12,6 @@ GRADE_STYLES = {"blunder": "bold red", "mistake": "red", "inaccuracy": "yellow"}
 def new_console() -> Console:
     """One that reads no markup in what it prints."""
     return Console(markup=False, highlight=False, emoji=False)
-
-
-def columns(header: Sequence[str], rows: Iterable[Sequence[str | Text]], left: Sequence[int] = (0,)) -> Table:
-    """The columns in `left` are words and may wrap. The others are numbers."""
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for place, title in enumerate(header):
-        table.add_column(title, justify="left" if place in left else "right", overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(cell) if isinstance(cell, str) else cell for cell in row))
-    return table
 
 
 def cost(loss: float, error: float) -> str:

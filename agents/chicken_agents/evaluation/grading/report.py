@@ -2,8 +2,8 @@
 
 from rich.console import Console
 
-from chicken_agents.core.reports.console import columns, cost, how_judged, rules_text
-from chicken_agents.core.reports.text import printable
+from chicken_agents.core.reports.console import cost, how_judged, rules_text
+from chicken_agents.core.reports.text import printable, table
 from chicken_agents.evaluation.grading.totals import Figure, Grade
 
 
@@ -28,13 +28,10 @@ def print_grade(console: Console, grade: Grade) -> None:
         for part in (*grade.parts, grade.total)
     ]
     console.print("Chance to win given away", style="bold")
-    console.print(columns(("unforced moves", "count", "per game", "per move"), rows))
+    console.out(table(("unforced moves", "count", "per game", "per move"), rows))
     counts = ", ".join(f"{name} {count:,}" for name, count in grade.grades.items())
     console.print(f"\nMoves graded{'' if grade.exact else ', where the loss is clear of the noise'}: {counts}")
     if grade.costliest:
         console.print("\nCostliest positions (the mover's score is first)", style="bold")
         slips = [(cost(slip.loss, slip.error), slip.move, slip.better, slip.position) for slip in grade.costliest]
-        table = columns(("cost", "played", "better", "position"), slips, left=(1, 2, 3))
-        for column in table.columns[:3]:
-            column.no_wrap = True
-        console.print(table)
+        console.out(table(("cost", "played", "better", "position"), slips, text=(1, 2, 3)))

@@ -2,18 +2,12 @@
 
 from collections.abc import Sequence
 
-from chicken_agents.core.provenance import changed_rules
+from chicken_agents.core.reports.console import rules_text
 from chicken_agents.core.reports.text import printable, table
 from chicken_agents.core.statistics.intervals import Interval
 from chicken_agents.evaluation.matches.results import MatchResult, Rate
 from chicken_agents.evaluation.matches.sprt import BETTER, NOT_BETTER
 from chicken_agents.games import support
-from chicken_envs import Spec
-
-
-def title_of(spec: Spec) -> str:
-    rules = ", ".join(changed_rules(spec))
-    return f"{spec.title} ({rules})" if rules else spec.title
 
 
 def rate_text(rate: float, interval: Interval) -> str:
@@ -92,7 +86,7 @@ def match_text(result: MatchResult) -> str:
     statistics = support(spec).play_statistics
     ratios = zip(statistics.ratios, *(statistics.cells(agent.habits) for agent in result.agents), strict=True)
     parts = (
-        f"{title_of(spec)}: {result.games:,} games, {result.groups:,} in each of {spec.players} seatings with the "
+        f"{rules_text(spec)}: {result.games:,} games, {result.groups:,} in each of {spec.players} seatings with the "
         f"same luck; {result.truncated:,} truncated; seed {result.seed}",
         _main_table(result, names),
         _seat_table(result, names),

@@ -8,8 +8,9 @@ from typing import Any
 
 from chicken_agents.core import provenance
 from chicken_agents.core.reports import page, text
+from chicken_agents.core.reports.console import rules_text
 from chicken_agents.core.reports.sheets import write_csv
-from chicken_agents.evaluation.matches.formatting import rate_text, title_of
+from chicken_agents.evaluation.matches.formatting import rate_text
 from chicken_agents.evaluation.tournaments.plots import cross_table_plot, ratings_plot
 from chicken_agents.evaluation.tournaments.standings import Standings
 from chicken_agents.games import support
@@ -70,7 +71,7 @@ def fault_lines(standings: Standings) -> Iterator[str]:
 
 
 def standings_text(standings: Standings) -> str:
-    parts = [f"{title_of(standings.spec)}: {_summary(standings)}", text.table(*_ladder(standings), text=2)]
+    parts = [f"{rules_text(standings.spec)}: {_summary(standings)}", text.table(*_ladder(standings), text=2)]
     if len(standings.agents) <= WIDEST_CROSS_TABLE:
         parts.append(text.table(*_cross_table(standings), text=2))
     lines = [
@@ -101,7 +102,7 @@ def standings_page(standings: Standings) -> str:
     statistics = support(spec).play_statistics
     figures = ([agent.name, *statistics.cells(agent.habits)] for agent in agents)
     return page.page(
-        f"{title_of(spec)}: tournament",
+        f"{rules_text(spec)}: tournament",
         f"{_summary(standings)}. Each game number is played from both seats with the same luck.",
         *[page.section("Faults", page.bullets(fault_lines(standings)))] * bool(standings.faults),
         page.section("Ratings", *ratings),

@@ -1,14 +1,13 @@
 """The charts of perfect play, as tables for a terminal and as a picture."""
 
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from rich import box
-from rich.table import Table
 
-from chicken_agents.core.reports.console import columns
 from chicken_agents.core.reports.plots import INK, new_figure
+from chicken_agents.core.reports.text import table
 from chicken_agents.games.dice.charts import Cell, Span, cell, hands_of, levels_of, moves_of
 from chicken_agents.games.dice.solved_values import Solution
 from chicken_envs.games.dice.state import POINT
@@ -43,18 +42,18 @@ def _hand(entry: Cell) -> str:
     return f"{entry.dice}{'+C' * entry.chicken}"
 
 
-def chart_table(rows: list[list[Cell]]) -> Table:
-    """The least amount for each pair of scores and each hand."""
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=0)
-    width = max(len(str(entry.least)) for row in rows for entry in row)
-    for title in ("you", "rival"):
-        table.add_column(title, justify="right", no_wrap=True, style="cyan")
-    for entry in rows[0]:
-        table.add_column(f"{_hand(entry):>{width}}", no_wrap=True)
-    for row, following in zip(rows, [*rows[1:], rows[-1]], strict=True):
-        cells = (f"{entry.least or '-':>{width}}{_marks(entry)}" for entry in row)
-        table.add_row(str(row[0].own), str(row[0].rival), *cells, end_section=following[0].own != row[0].own)
-    return table
+def chart_table(rows: list[list[Cell]]) -> str:
+    """The least amount for each pair of scores and each hand. Marks hang to the right, so that the digits line up."""
+    width = max(len(str(entry.least or "-")) for row in rows for entry in row)
+    header = ["you", "rival", *(f"{_hand(entry):>{width}}" for entry in rows[0])]
+    lines: list[list[object]] = []
+    for _, same_score in groupby(rows, key=lambda row: row[0].own):
+        for row in same_score:
+            lines.append(
+                [row[0].own, row[0].rival, *(f"{entry.least or '-':>{width}}{_marks(entry)}" for entry in row)]
+            )
+        lines.append([""] * len(header))
+    return table(header, lines[:-1], text=range(2, len(header)), gap=1)
 
 
 def _in_words(spans: list[Span]) -> str:
@@ -62,11 +61,11 @@ def _in_words(spans: list[Span]) -> str:
     return ", ".join(parts) or "never"
 
 
-def spans_table(by_move: Mapping[str, list[Cell]]) -> Table:
+def spans_table(by_move: Mapping[str, list[Cell]]) -> str:
     """Every amount, for one pair of scores."""
     hands = zip(*by_move.values(), strict=True)
     rows = [(_hand(cells[0]), *(_in_words(entry.spans) for entry in cells)) for cells in hands]
-    return columns(("dice", *by_move), rows, left=(0, 1, 2))
+    return table(("dice", *by_move), rows, text=1 + len(by_move))
 
 
 def chart_picture(solution: Solution, title: str) -> "Figure":

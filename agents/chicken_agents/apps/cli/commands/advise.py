@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace) -> None:
     console.print(f"{position[0].upper()}{position[1:]}\n", style="bold")
     if not advice["moves"]:
         return console.print("Nothing in that throw scores. It is a bust, and the turn passes.")
-    console.print(choices_table(advice["moves"], advice["exact"]))
+    console.out(choices_table(advice["moves"], advice["exact"]))
     opening = spec.rules.get("opening", 0)
     if opening and not arguments.scores[0]:
         console.print(f"\nYou are not on the board yet, so you cannot steal, or bank less than {opening}.")

@@ -2,10 +2,8 @@
 
 import argparse
 import os
-import sys
-from contextlib import redirect_stdout
 
-from chicken_agents.apps.cli.common import add_json, add_rules, print_json, spec_from, whole
+from chicken_agents.apps.cli.common import add_json, add_rules, print_json, spec_from, stdout_to_stderr, whole
 from chicken_agents.apps.cli.judging import add_judge
 from chicken_agents.apps.terminal.saves import saved_games
 from chicken_agents.core.reports.console import new_console
@@ -38,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    with redirect_stdout(sys.stderr):  # what an agent prints is no part of the result
+    with stdout_to_stderr():
         grades = _grades(arguments)
     if arguments.json:
         return print_json({"grades": [grade.to_dict() for grade in grades]})

@@ -1,12 +1,11 @@
 """evaluate.py match: agents against each other, one a seat."""
 
 import argparse
-import sys
 import tempfile
-from contextlib import redirect_stdout, suppress
+from contextlib import suppress
 from dataclasses import fields
 
-from chicken_agents.apps.cli.common import given_options, print_json, whole
+from chicken_agents.apps.cli.common import given_options, print_json, stdout_to_stderr, whole
 from chicken_agents.apps.cli.playing import add_playing
 from chicken_agents.core.reports.text import printable
 from chicken_agents.evaluation.matches.chunks import Fault
@@ -79,7 +78,7 @@ def _keep_record(fault: Fault, path: str | None) -> str:
 def run(arguments: argparse.Namespace) -> None:
     spec, sprt = _spec(arguments), _sprt(arguments)
     try:
-        with redirect_stdout(sys.stderr):  # what an agent prints is no part of the result
+        with stdout_to_stderr():
             result = play_match(
                 spec,
                 arguments.agents,

@@ -64,13 +64,11 @@ def run(arguments: argparse.Namespace) -> None:
 def _print_charts(console: Console, charts: Charts) -> None:
     for move, rows in charts.items():
         console.print(f"\n{TITLES[move]}", style="bold")
-        table = chart_table(rows)
-        table.width = console.measure(table, options=console.options.update_width(1000)).maximum  # never cut a number
-        console.print(table, crop=False)
+        console.out(chart_table(rows))
     console.print("", *legend([cell for rows in charts.values() for row in rows for cell in row]), sep="\n")
 
 
 def _print_spans(console: Console, charts: Charts) -> None:
     for place, (first, *_) in enumerate(charts["bank"]):
         console.print(f"\nYou have {first.own}, and your rival has {first.rival}", style="bold")
-        console.print(spans_table({move: rows[place] for move, rows in charts.items()}))
+        console.out(spans_table({move: rows[place] for move, rows in charts.items()}))

@@ -3,10 +3,9 @@
 import argparse
 import hashlib
 import sys
-from contextlib import redirect_stdout
 from pathlib import Path
 
-from chicken_agents.apps.cli.common import print_json, spec_from, whole
+from chicken_agents.apps.cli.common import print_json, spec_from, stdout_to_stderr, whole
 from chicken_agents.apps.cli.playing import add_playing
 from chicken_agents.core.reports.text import printable
 from chicken_agents.evaluation.matches.match import MOST_GAMES
@@ -49,7 +48,7 @@ def run(arguments: argparse.Namespace) -> None:
     folder = arguments.out or _default_folder(spec, arguments)
     _check_folder(folder)
     try:
-        with redirect_stdout(sys.stderr):  # what an agent prints is no part of the result
+        with stdout_to_stderr():
             standings = play_tournament(
                 spec,
                 arguments.agents,
