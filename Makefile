@@ -3,13 +3,13 @@ MINUTES ?= 3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test lint install browser trainers
+.PHONY: demo test lint docs install browser trainers
 
 demo: install
 	$(BIN)/python train.py dice --minutes $(MINUTES)
 
 test:
-	$(MAKE) --jobs=2 --no-print-directory lint browser
+	$(MAKE) --jobs=2 --no-print-directory lint docs browser
 	$(BIN)/python -m pytest --quiet --numprocesses=auto --maxprocesses=4 --dist=loadfile
 
 lint: install
@@ -17,6 +17,9 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
+
+docs: install
+	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict
 
 install: .venv/installed
 

@@ -17,7 +17,7 @@ PANELS = (
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("runs", nargs=2, type=Path)
-    parser.add_argument("--plot", type=Path, default=Path(__file__).parents[1] / "docs" / "images" / "learning.png")
+    parser.add_argument("--plot", type=Path, default=Path("learning.png"), metavar="FILE")
     arguments = parser.parse_args()
     figure, panels = plots.new_figure(1, 2, size=(8, 3.2))
     for run, axes, (title, rival, label) in zip(arguments.runs, panels, PANELS, strict=True):

@@ -74,7 +74,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=["matches", "effort"])
     parser.add_argument("--scale", type=float, default=1.0, help="play this share of the games")
-    parser.add_argument("--plot", type=Path, default=ROOT / "docs" / "images" / "search-effort.png")
+    parser.add_argument("--plot", type=Path, metavar="FILE", help="also draw wins against effort, into this picture")
     arguments = parser.parse_args()
     sys.path.insert(0, str(ROOT))
     print("| agent | rules | against | games | wins | ms a choice |\n| --- | --- | --- | --- | --- | --- |")
@@ -82,7 +82,9 @@ def main() -> None:
         measure("search", rules, rival, round(games * arguments.scale))
     if "effort" in arguments.parts:
         sizes = ((f"search:worlds={worlds}", round(games * arguments.scale)) for worlds, games in EFFORTS.items())
-        plot_effort([measure(name, {}, "learned", games) for name, games in sizes], arguments.plot)
+        points = [measure(name, {}, "learned", games) for name, games in sizes]
+        if arguments.plot:
+            plot_effort(points, arguments.plot)
 
 
 if __name__ == "__main__":

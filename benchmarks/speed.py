@@ -1,6 +1,6 @@
 """Decisions per second beside Pgx, OpenSpiel, RLCard and PettingZoo, and the time from import to the first step.
 
-Prints Markdown tables and draws a chart. The peers come from `pip install pgx open-spiel rlcard`, here or under the
+Prints Markdown tables, and draws --chart. The peers come from `pip install pgx open-spiel rlcard`, here or under the
 Python that --peers names. Exit status 1 means that a target is missed.
 """
 
@@ -160,7 +160,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     add_flags(parser, seconds=0.2)
     parser.add_argument("--peers", default=sys.executable, metavar="PYTHON", help="the Python that has the peers")
-    parser.add_argument("--chart", type=Path, default=HERE.parent / "docs" / "images" / "speed.png", metavar="FILE")
+    parser.add_argument("--chart", type=Path, metavar="FILE", help="also draw the rates, into this picture")
     parser.add_argument("--only", choices=("rates", "first-step"), help="run one of the two parts")
     arguments, met = parser.parse_args(), []
     if not shutil.which(arguments.peers):
@@ -171,7 +171,8 @@ def main() -> int:
         print(", ".join(dict.fromkeys(f"{entry.package} {entry.version}" for entry in entries.values())), end=".\n\n")
         print_rates(entries)
         met.append(print_targets(entries))
-        draw(entries, arguments.chart)
+        if arguments.chart:
+            draw(entries, arguments.chart)
     if arguments.only != "rates":
         met.append(print_first_steps(arguments.clock))
     return 0 if all(met) else 1

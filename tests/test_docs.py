@@ -1,18 +1,31 @@
-"""The docs are current, their links lead somewhere, and their examples run."""
+"""The docs are current, their links lead somewhere, their examples run, and the site holds them all."""
 
+import doctest
+import importlib
+import json
 import re
 import runpy
+import subprocess
+import sys
 from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
 
+import chicken_agents
+import chicken_envs
 from chicken_envs import Record, Table, game_spec
 from playing import GAMES
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted(path.relative_to(ROOT).as_posix() for path in (*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")))
 WITH_EXAMPLES = ("README.md", "docs/dice.md", "docs/chickenfoot.md", "docs/interfaces.md", "docs/records.md")
+WITH_DOCTESTS = sorted(
+    ".".join(path.relative_to(source).with_suffix("").parts).removesuffix(".__init__")
+    for source in (ROOT, ROOT / "agents")
+    for path in source.glob("chicken_*/**/*.py")
+    if ">>> " in path.read_text(encoding="utf-8")
+)
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
@@ -73,3 +86,39 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
 def test_the_record_in_the_docs_replays():
     [example] = blocks("docs/records.md", "json")
     assert Table.from_record(Record.from_json(example)).over
+
+
+@pytest.mark.parametrize("module", WITH_DOCTESTS)
+def test_docstring_examples_run(module, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+    failed, attempted = doctest.testmod(importlib.import_module(module), optionflags=flags, verbose=False)
+    assert attempted and not failed
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    subprocess.run([sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", folder], cwd=ROOT, check=True)
+    return folder
+
+
+def test_the_sites_search_finds_every_export_and_what_it_returns(site):
+    entries = json.loads((site / "search" / "search_index.json").read_text(encoding="utf-8"))["docs"]
+    names = {entry["location"].rpartition(".")[2] for entry in entries if entry["location"].startswith("reference/")}
+    assert {*chicken_envs.__all__, *chicken_agents.__all__, "MatchResult", "Grade", "set_opponent"} - names == set()
+
+
+def test_the_site_loads_nothing_from_elsewhere(site):
+    for path in site.rglob("*.html"):
+        assert not re.findall(r"<(?!a )\w+ [^>]*(?:src|href)=\"(?:https?:)?//.*", path.read_text(encoding="utf-8"))
+    for path in site.rglob("*.css"):
+        assert not re.findall(r"url\(\W?(?:https?:)?//", path.read_text(encoding="utf-8"))
+
+
+def test_the_readme_lists_every_page():
+    assert [page for page in PAGES if page != "README.md" and f"]({page})" not in read("README.md")] == []
+
+
+def test_the_citation_is_of_this_version():
+    assert f"\nversion: {chicken_envs.__version__}\n" in read("CITATION.cff")
