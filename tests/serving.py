@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import httpx
 
-from chicken_agents.apps.study.plan import read_plan
+from chicken_agents.apps.study.study_file import read_study
 from chicken_agents.apps.web.server import Server, listen, open_site
 from chicken_agents.apps.web.site import Settings
 from chicken_agents.evaluation.grading.judges import LEAST_EFFORT
@@ -58,11 +58,11 @@ def new_game(client, *arguments, **keywords):
 
 def plan_in(folder, text=STUDY):
     (path := folder / "study.toml").write_text(text)
-    return read_plan(path)
+    return read_study(path)
 
 
 def join(client, name):
-    return client.post(f"/api/studies/{client.site.usher.token}/people", json={"name": name}).json()["token"]
+    return client.post(f"/api/studies/{client.site.study.token}/people", json={"name": name}).json()["token"]
 
 
 def next_game(client, person):

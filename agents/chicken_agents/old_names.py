@@ -58,6 +58,7 @@ MOVED = {
     "people.report": "apps.study.report",
     "people.report.words": "apps.study.report.formatting",
     "people.shelf": "apps.coach.review_cache",
+    "people.study.plan": "apps.study.study_file",
     "people.web.hall": "apps.web.game_manager",
     "people.web.lanes": "apps.web.executor",
     "people.web.scribe": "apps.web.move_writer",
@@ -92,6 +93,7 @@ MOVED = {
 # By old module: the names that its successor no longer has, each with the module and name that it has now.
 RENAMED: dict[str, dict[str, str]] = {
     "matches.tournament": {"tally_piece": "evaluation.tournaments.tournament:tally_chunk"},
+    "people.study.plan": {"Plan": "apps.study.study_file:Study", "read_plan": "apps.study.study_file:read_study"},
     "runs.folder": {name: f"core.checkpoints:{name}" for name in ("weights_of", "checkpoint_name", "checkpoints_of")},
     "search.lookout": {"Lookout": "games.chickenfoot.search.evaluator:Evaluator"},
 }

@@ -25,6 +25,7 @@ PAGES = {
     "/seat/{token}/coach": "coach",
     "/study/{token}": "study",
     "/person/{token}": "study",
+    "/teacher/{token}": "teacher",
 }
 
 

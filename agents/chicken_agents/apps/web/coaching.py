@@ -16,8 +16,8 @@ MOST_WAITING = 100  # hints, and reviews
 
 
 class Coaching:
-    def __init__(self, store: Store, shelf: ReviewCache, solves: Solves) -> None:
-        self._store, self._shelf, self._solves = store, shelf, solves
+    def __init__(self, store: Store, cache: ReviewCache, solves: Solves) -> None:
+        self._store, self._cache, self._solves = store, cache, solves
         self._hint_lane, self._review_lane = Executor(2), Executor(1)
         self._hints_waiting = 0
         self._reviews: dict[str, asyncio.Task[dict[str, Any]]] = {}
@@ -31,7 +31,7 @@ class Coaching:
         self._hints_waiting += 1
         try:
             await self._solves.ensure(game.spec)
-            advice = await self._hint_lane.run(lambda: hint(table, effort=self._shelf.effort, threads=1))
+            advice = await self._hint_lane.run(lambda: hint(table, effort=self._cache.effort, threads=1))
         finally:
             self._hints_waiting -= 1
         if after != game.made:
@@ -42,7 +42,7 @@ class Coaching:
     async def review(self, game: LiveGame, seconds: float) -> dict[str, Any] | None:
         """The review of a finished game, or None if it takes longer than `seconds`; the work then goes on."""
         record = (await asyncio.to_thread(self._store.game, game.id)).record
-        if kept := await asyncio.to_thread(self._shelf.find, record):
+        if kept := await asyncio.to_thread(self._cache.find, record):
             return kept
         if game.id not in self._reviews:
             if len(self._reviews) >= MOST_WAITING:
@@ -54,7 +54,7 @@ class Coaching:
 
     async def _review(self, record: Record) -> dict[str, Any]:
         await self._solves.ensure(record.spec)
-        return await self._review_lane.run(self._shelf.review, record, 1)
+        return await self._review_lane.run(self._cache.review, record, 1)
 
 
 def _busy() -> Refusal:

@@ -14,6 +14,7 @@ from chicken_agents.apps.web.move_writer import MoveWriter
 from chicken_agents.apps.web.refusal import Refusal, no_such_link
 from chicken_agents.apps.web.rivals import Rivals
 from chicken_envs import BadInput, Spec, Table
+from chicken_envs.errors import describe
 
 MOST_GAMES = 200
 OPEN_FOR = 3600  # seconds after its last move that an unfinished game counts as open
@@ -35,6 +36,8 @@ class GameManager:
     def __init__(self, store: Store, rivals: Rivals, most_games: int = MOST_GAMES) -> None:
         self.store, self.rivals, self._most_games = store, rivals, most_games
         self.closing = False
+        self.failures: dict[str, str] = {}  # by a study's person: why their opponent cannot play, for the teacher
+        self.paused: set[str] = set()  # the people of studies whose opponents this server has not loaded
         self._games: dict[str, LiveGame] = {}
         self._seats: dict[str, tuple[str, int]] = {}
         self._opening, self._writer = asyncio.Lock(), MoveWriter(store)
@@ -115,10 +118,15 @@ class GameManager:
     async def _let_agents_play(self, game: LiveGame) -> None:
         try:
             while name := game.agent_to_move:
+                if game.person in self.paused:
+                    raise BadInput("Its study is not running. Start the server with that study's file.")
                 lane = await self.rivals.lane(name, game.spec)
                 await self._commit(game, await lane.run(self._think, game, name))
                 game.trouble = None
+                self.failures.pop(game.person or "", None)
         except Exception as error:  # an agent may be anyone's code, and its failure must stay within its game
+            if game.person:
+                self.failures[game.person] = f"{game.agent_to_move}: {describe(error)}"
             if not game.trouble:
                 expected = isinstance(error, BadInput | Refusal)
                 log.error("Game %s waits for %s: %s", game.id, game.agent_to_move, error, exc_info=not expected)

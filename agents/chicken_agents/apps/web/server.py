@@ -54,5 +54,5 @@ class Server(uvicorn.Server):
         self._site = site
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._site.hall.close()
+        self._site.games.close()
         await super().shutdown(sockets)

@@ -7,7 +7,7 @@ from typing import Any
 
 from chicken_agents.apps.coach.review_cache import ReviewCache
 from chicken_agents.apps.store import Store
-from chicken_agents.apps.study.plan import Plan
+from chicken_agents.apps.study.study_file import Study
 from chicken_agents.apps.web.coaching import Coaching
 from chicken_agents.apps.web.game_manager import MOST_GAMES, GameManager
 from chicken_agents.apps.web.live import LiveGame
@@ -23,7 +23,7 @@ from chicken_envs.games import game_type
 class Settings:
     data: Path
     agents: dict[str, str] = field(default_factory=dict)  # beyond the built-in ones: a name, and what to load
-    study: Plan | None = None
+    study: Study | None = None
     hosts: tuple[str, ...] = ()  # names to answer to, beyond localhost and numeric addresses
     most_games: int = MOST_GAMES
     most_solves: int = MOST_SOLVES
@@ -43,9 +43,9 @@ class Site:
                 raise BadInput(f"{quoted(name)} names one agent in the study and another in --agent. Rename one.")
         self.store, solves = Store(settings.data), Solves(settings.most_solves)
         self.rivals = Rivals(settings.agents | opponents, solves)
-        self.hall = GameManager(self.store, self.rivals, settings.most_games)
+        self.games = GameManager(self.store, self.rivals, settings.most_games)
         self.coaching = Coaching(self.store, ReviewCache(settings.data, settings.effort), solves)
-        self.usher = StudyService(self.hall, plan) if plan else None
+        self.study = StudyService(self.games, plan) if plan else None
 
     def warm_up(self) -> None:
         """Loads the agents before anyone waits for them, so that a wrong name or file stops the server's start."""

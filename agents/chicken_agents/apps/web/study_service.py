@@ -6,14 +6,14 @@ from typing import Any
 from chicken_agents.apps.names import checked_name
 from chicken_agents.apps.store import Person, Seat, Store
 from chicken_agents.apps.study.order import Meeting, meetings
-from chicken_agents.apps.study.plan import Plan
+from chicken_agents.apps.study.study_file import Study
 from chicken_agents.apps.web.game_manager import GameManager, new_token
 from chicken_agents.apps.web.refusal import Refusal, no_such_link
 from chicken_envs import BadInput
 from chicken_envs.errors import quoted
 
 
-def register(store: Store, plan: Plan) -> str:
+def register(store: Store, plan: Study) -> str:
     """The token of a study's link, which stays the same from one start of the server to the next."""
     token, design = store.study(plan.name) or (new_token(), plan.design)
     if design != plan.design and store.people_by_study()[plan.name]:
@@ -35,7 +35,7 @@ def has_finished(store: Store, person: str) -> bool:
 
 
 class StudyService:
-    def __init__(self, hall: GameManager, plan: Plan) -> None:
+    def __init__(self, hall: GameManager, plan: Study) -> None:
         self.plan, self._hall, self._store = plan, hall, hall.store
         self.token = register(hall.store, plan)
         self._lock = asyncio.Lock()

@@ -277,7 +277,7 @@ def test_people_at_one_screen_never_see_each_others_tiles(server, visit):
 
 def test_a_study_from_its_link_to_the_opponents_names(tmp_path, visit):
     with serving(tmp_path, study=plan_in(tmp_path)) as server:
-        page = visit(server, f"/study/{server.site.usher.token}", PHONE)
+        page = visit(server, f"/study/{server.site.study.token}", PHONE)
         page.get_by_label("Your name").fill(AWKWARD_NAME)
         page.get_by_role("button", name="Join").click()
         page.wait_for_selector(".carton")

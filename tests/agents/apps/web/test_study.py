@@ -6,7 +6,7 @@ import pytest
 
 import paths
 from chicken_agents.apps.study.order import meetings, people_for_balance
-from chicken_agents.apps.study.plan import read_plan
+from chicken_agents.apps.study.study_file import read_study
 from chicken_envs import BadInput
 from serving import STUDY, Chair, ask_for_game, join, next_game, plan_in, serving
 
@@ -27,7 +27,7 @@ def test_order_and_seats_are_balanced(opponents, seats):
 
 
 def test_the_example_is_a_study():
-    plan = read_plan(paths.ROOT / "examples/study.toml")
+    plan = read_study(paths.ROOT / "examples/study.toml")
     assert (plan.spec.rules["target"], list(plan.opponents), plan.games) == (
         4000,
         ["novice", "heuristic", "optimal"],
@@ -39,7 +39,7 @@ def test_a_file_saved_on_windows_reads_alike(tmp_path):
     (path := tmp_path / "saved.toml").write_bytes(
         STUDY.replace("game =", "Game =").replace("\n", "\r\n").encode("utf-16")
     )
-    assert read_plan(path) == plan_in(tmp_path)
+    assert read_study(path) == plan_in(tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_opponents_hints_and_the_coach_stay_hidden_until_the_last_game_ends(tmp_
 def test_a_study_keeps_its_link_design_and_secrets_across_restarts(tmp_path):
     plan = replace(plan_in(tmp_path), most_people=1)
     with serving(tmp_path, study=plan) as server:
-        link, game = server.site.usher.token, next_game(server, join(server, "Ann"))
+        link, game = server.site.study.token, next_game(server, join(server, "Ann"))
     with serving(tmp_path, study=plan) as server:
         assert server.post(f"/api/studies/{link}/people", json={"name": "Ben"}).json() == {
             "error": "This study is full."

@@ -12,7 +12,7 @@ from typing import Any
 
 from chicken_agents.apps.cli.common import add_rules, whole
 from chicken_agents.apps.study.order import people_for_balance
-from chicken_agents.apps.study.plan import named_agents, read_plan
+from chicken_agents.apps.study.study_file import named_agents, read_study
 from chicken_agents.apps.web.game_manager import MOST_GAMES
 from chicken_agents.apps.web.site import Settings, Site
 from chicken_agents.apps.web.solves import MOST_SOLVES
@@ -40,7 +40,7 @@ def run(arguments: argparse.Namespace) -> None:
     require("web", "fastapi", "uvicorn")
     from chicken_agents.apps.web.server import Server, listen, open_site
 
-    plan = read_plan(arguments.study) if arguments.study else None
+    plan = read_study(arguments.study) if arguments.study else None
     agents, rules = named_agents(arguments.agent, Path()), _house_rules(arguments)
     with listen(arguments.host, arguments.port) as listener:
         host, port = listener.getsockname()[:2]
@@ -73,10 +73,10 @@ def _house_rules(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def _announce(site: Site, root: str, is_private: bool) -> None:
-    if site.usher:
-        plan = site.usher.plan
+    if site.study:
+        plan = site.study.plan
         balance = people_for_balance(len(plan.opponents), plan.spec.players)
-        print(f"Hand out this link: {root}/study/{site.usher.token}")
+        print(f"Hand out this link: {root}/study/{site.study.token}")
         print(f"Each person plays {plan.games} games. Order and seats balance with every {balance} people.")
     else:
         print(f"The table is at {root}/")

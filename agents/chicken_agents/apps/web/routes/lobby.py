@@ -46,11 +46,11 @@ def routes(site: Site) -> APIRouter:
             game: {
                 "options": [vars(option) for option in kind.OPTIONS if option.name not in ("players", "max_turns")],
                 "house": {name: value for name, value in site.settings.rules_for(game).items() if name != "max_turns"},
-                "agents": [agent for agent in site.rivals.menu(game) if not site.usher or agent["about"]],
+                "agents": [agent for agent in site.rivals.menu(game) if not site.study or agent["about"]],
             }
             for game, kind in GAMES.items()
         }
-        return {"games": games, "study": site.usher is not None}
+        return {"games": games, "study": site.study is not None}
 
     @router.post("/rules")
     async def complete_rules(wanted: Rules) -> dict[str, Any]:
@@ -58,10 +58,10 @@ def routes(site: Site) -> APIRouter:
 
     @router.post("/games", status_code=201)
     async def start_game(wanted: NewGame) -> dict[str, Any]:
-        if site.usher and not await asyncio.to_thread(has_finished, site.store, wanted.person):
+        if site.study and not await asyncio.to_thread(has_finished, site.store, wanted.person):
             raise Refusal(403, "This server is running a study. Free play opens once you have finished it.")
         spec = await asyncio.to_thread(wanted.spec, site.settings, players=len(wanted.seats))
-        seats = await site.hall.open_game(spec, [Seat(seat.name, seat.agent) for seat in wanted.seats])
+        seats = await site.games.open_game(spec, [Seat(seat.name, seat.agent) for seat in wanted.seats])
         return {"seats": [seat._asdict() for seat in seats]}
 
     return router

@@ -52,7 +52,7 @@ def routes(site: Site) -> APIRouter:
     router = APIRouter(prefix="/seats/{token}")
 
     async def coached(token: str) -> tuple[LiveGame, int]:
-        game, seat = await site.hall.seat(token)
+        game, seat = await site.games.seat(token)
         if await site.is_blind(game):
             raise Refusal(403, "Hints and the coach open once you have finished all the games of the study.")
         return game, seat
@@ -65,7 +65,7 @@ def routes(site: Site) -> APIRouter:
 
     @router.get("")
     async def sit_down(token: str) -> Response:
-        game, seat = await site.hall.seat(token)
+        game, seat = await site.games.seat(token)
         present = news(game, seat)  # at once, so that an agent who opens the game is seen to
         blind = await site.is_blind(game)
         players = [
@@ -78,8 +78,8 @@ def routes(site: Site) -> APIRouter:
 
     @router.get("/news")
     async def follow(token: str, after: int, wait: Wait = 0) -> Response:
-        game, seat = await site.hall.seat(token)
-        if after == game.made and not game.table.over and not site.hall.closing:
+        game, seat = await site.games.seat(token)
+        if after == game.made and not game.table.over and not site.games.closing:
             await game.wait_for_news(wait)
             if game.thinking:  # a quick answer goes out with the move that it answers, in one request
                 await asyncio.wait([game.thinking], timeout=min(wait, QUICK_ANSWER))
@@ -87,8 +87,8 @@ def routes(site: Site) -> APIRouter:
 
     @router.post("/moves")
     async def move(token: str, wanted: Moves) -> Response:
-        game, seat = await site.hall.seat(token)
-        await asyncio.shield(site.hall.play(game, seat, wanted.after, wanted.moves))  # a stored move must be played
+        game, seat = await site.games.seat(token)
+        await asyncio.shield(site.games.play(game, seat, wanted.after, wanted.moves))  # a stored move must be played
         return _sent(news(game, seat, wanted.after))
 
     @router.post("/hint")

@@ -19,9 +19,9 @@ def routes(site: Site) -> APIRouter:
     router = APIRouter()
 
     def usher(token: str | None = None) -> StudyService:
-        if not site.usher or not (token is None or secrets.compare_digest(token.encode(), site.usher.token.encode())):
+        if not site.study or not (token is None or secrets.compare_digest(token.encode(), site.study.token.encode())):
             raise no_such_link()
-        return site.usher
+        return site.study
 
     @router.get("/studies/{token}")
     async def welcome(token: str) -> dict[str, Any]:

@@ -17,7 +17,7 @@ MOST_OPPONENTS, MOST_GAMES, MOST_PEOPLE, LONGEST_WELCOME = 12, 200, 10_000, 4000
 
 
 @dataclass(frozen=True)
-class Plan:
+class Study:
     name: str
     welcome: str
     spec: Spec
@@ -32,7 +32,7 @@ class Plan:
         return {"game": spec.game, "rules": spec.options, "opponents": list(self.opponents), "games": self.games}
 
 
-def read_plan(path: AnyPath) -> Plan:
+def read_study(path: AnyPath) -> Study:
     table = read_toml(path)
     try:
         return _plan(table, Path(path))
@@ -40,7 +40,7 @@ def read_plan(path: AnyPath) -> Plan:
         raise BadInput(f"{path}: {error}") from None
 
 
-def _plan(table: dict[str, Any], path: Path) -> Plan:
+def _plan(table: dict[str, Any], path: Path) -> Study:
     for key in table:
         if key not in KEYS:
             raise unknown("key", key, KEYS)
@@ -58,7 +58,7 @@ def _plan(table: dict[str, Any], path: Path) -> Plan:
         raise BadInput(f"games must be a multiple of {len(opponents)}, so that all opponents are met equally often.")
     name, welcome = _text(table, "name", path.stem), _text(table, "welcome", "")
     most_people = whole_number("most_people", table.get("most_people", 200), 1, MOST_PEOPLE)
-    return Plan(checked_name(name), welcome, spec, opponents, games, most_people)
+    return Study(checked_name(name), welcome, spec, opponents, games, most_people)
 
 
 def _text(table: dict[str, Any], key: str, default: str) -> str:
