@@ -1,7 +1,10 @@
 """Rule options and settings: what each allows, and reading them from keywords, text and TOML."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import inspect
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
@@ -12,15 +15,38 @@ from chicken_envs.typed_numbers import read_whole, whole_number
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 
-# What is taken beside the rules, and by whom. One that is mistyped or misplaced arrives here as an unknown option.
+# What is taken beside the rules, and by whom. One that is misplaced arrives here as an unknown option.
 _KEYWORDS = {
-    **dict.fromkeys(("reward", "on_illegal"), "the environments"),
+    **dict.fromkeys(("reward", "on_illegal", "history"), "the environments"),
     **dict.fromkeys(("render_mode", "reveal"), "every environment but the batch"),
-    **dict.fromkeys(("opponent", "seat", "skip_forced"), "gymnasium.make, make_vec and sb3_vec_env"),
+    **dict.fromkeys(("opponent", "seat", "max_episode_steps"), "gymnasium.make, make_vec and sb3_vec_env"),
     **dict.fromkeys(("autoreset", "threads"), "chicken_envs.batch"),
-    "autoreset_mode": "gymnasium.make_vec",
+    "skip_forced": "gymnasium.make, make_vec, sb3_vec_env and chicken_envs.batch",
+    "max_cycles": "chicken_envs.env and pettingzoo.make",
+    "autoreset_mode": 'gymnasium.make_vec. With vectorization_mode="sync" or "async", it goes inside vector_kwargs',
     "seed": "reset(), chicken_envs.batch and sb3_vec_env",
 }
+
+
+class UnknownOption(BadInput):
+    """An option or setting whose `name` is not one of `known`."""
+
+    name: str
+    known: list[str]
+
+
+@contextmanager
+def suggest_keywords(*takers: Callable[..., Any]) -> Iterator[None]:
+    """Lets the error for a mistyped option also suggest the keyword-only parameters of `takers`."""
+    try:
+        yield
+    except UnknownOption as error:
+        parameters = [each for taker in takers for each in inspect.signature(taker).parameters.values()]
+        keywords = [each.name for each in parameters if each.kind is each.KEYWORD_ONLY]
+        meant = get_close_matches(error.name[:80], [*error.known, *_KEYWORDS], n=1)
+        if meant and meant[0] not in (*error.known, *keywords):  # the next nearest name would only mislead
+            raise BadInput(f"Unknown option {quoted(error.name)}. Allowed: {', '.join(error.known)}.") from None
+        raise unknown("option", error.name, error.known, keywords) from None
 
 
 def one_of(name: str, value: object, choices: Sequence[str]) -> str:
@@ -82,11 +108,14 @@ class Option:
         return self.check(read_whole(self.name, text, self.low, self.high))
 
 
-def find_option(options: Sequence[Option], name: str, also: Iterable[str] = (), kind: str = "option") -> Option:
+def find_option(options: Sequence[Option], name: str, kind: str = "option") -> Option:
     for option in options:
         if option.name == name:
             return option
-    raise unknown(kind, name, [option.name for option in options], also)
+    known = [option.name for option in options]
+    error = UnknownOption(str(unknown(kind, name, known)))
+    error.name, error.known = name, known
+    raise error
 
 
 def check_options(options: Sequence[Option], given: Mapping[str, object]) -> dict[str, Any]:
@@ -95,7 +124,7 @@ def check_options(options: Sequence[Option], given: Mapping[str, object]) -> dic
     for name, value in given.items():
         if name in _KEYWORDS:
             raise BadInput(f"Unknown option {name!r}. It is not a rule, but a keyword of {_KEYWORDS[name]}.")
-        option = find_option(options, name, _KEYWORDS)
+        option = find_option(options, name)
         if value is not None or option.default is not None:
             values[name] = option.check(value)
     return values

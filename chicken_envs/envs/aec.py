@@ -20,6 +20,7 @@ from chicken_envs.errors import BadInput, unknown
 from chicken_envs.games import View, game_spec
 from chicken_envs.games.interface import FINISHED
 from chicken_envs.games.kernels import OVER, PAID, REFUSED, SEAT, step_one
+from chicken_envs.options import suggest_keywords
 from chicken_envs.record_files import read_records
 from chicken_envs.records import Record
 from chicken_envs.table import Table, illegal_move
@@ -41,7 +42,8 @@ class ChickenEnv(AECEnv):
         **options: Any,
     ) -> None:
         super().__init__()
-        self.game_spec = spec = game_spec(game, **options)
+        with suggest_keywords(ChickenEnv):
+            self.game_spec = spec = game_spec(game, **options)
         self.metadata = {**METADATA, "name": f"{spec.game}_v0", "is_parallelizable": False}
         self.fields, self.reveal = spec.fields, reveal
         self._screen = Screen(render_mode)

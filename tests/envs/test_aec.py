@@ -181,6 +181,7 @@ def test_stepping_outside_a_game_asks_for_a_reset():
         ({"on_illegal": "ignore"}, "raise, substitute"),
         ({"render_mode": "rgb"}, "ansi, rgb_array, human"),
         ({"seed": 3}, "not a rule, but a keyword of reset"),
+        ({"thread": 2}, "Unknown option 'thread'. Allowed: players"),
         ({"rewards": "win"}, "Unknown option 'rewards'. Did you mean 'reward'"),
     ],
 )
