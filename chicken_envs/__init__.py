@@ -7,6 +7,7 @@ import pettingzoo
 
 from chicken_envs import old_names  # noqa: F401
 from chicken_envs.agents import Agent, agent_names, load_agent
+from chicken_envs.context import Context
 from chicken_envs.envs.aec import ChickenEnv
 from chicken_envs.envs.batch import Batch
 from chicken_envs.errors import BadInput, IllegalMove
@@ -23,6 +24,7 @@ __all__ = [
     "BadInput",
     "Batch",
     "ChickenEnv",
+    "Context",
     "IllegalMove",
     "Record",
     "RecordWriter",
@@ -38,12 +40,12 @@ __all__ = [
 ]
 
 
-def env(game: str, **keywords: Any) -> ChickenEnv:
+def env(game: str | Spec, **keywords: Any) -> ChickenEnv:
     """A PettingZoo AEC environment for `"dice"` or `"chickenfoot"`."""
     return ChickenEnv(game, **keywords)
 
 
-def batch(game: str, size: int, **keywords: Any) -> Batch:
+def batch(game: str | Spec, size: int, **keywords: Any) -> Batch:
     """`size` games that step together, with every seat's decisions left to the caller."""
     return Batch(game, size, **keywords)
 

@@ -23,6 +23,13 @@ LONGEST_NAME = 1000
 
 @runtime_checkable
 class Agent(Protocol):
+    """Anything with this `act`.
+
+    An agent with memory, or one that plans, gives `act` one more parameter, named `context` (see `Context`). It may
+    then have `forget(ids)`, which is called once those games are over. An agent that plays by chance may also have
+    `probabilities`, which takes what `act` does and returns (rows, actions).
+    """
+
     def act(self, observations: Array, masks: Array, keys: Array | None = None) -> Array:
         """One action for each row. `keys` holds 64 random bits a row, for agents that need luck of their own."""
         ...

@@ -17,7 +17,7 @@ from chicken_envs.compiled.rng import check_seed
 from chicken_envs.envs.actions import ActionSpace, Referee
 from chicken_envs.envs.rendering import METADATA, Screen, notebook_picture
 from chicken_envs.errors import BadInput, unknown
-from chicken_envs.games import View, game_spec
+from chicken_envs.games import Spec, View, game_spec
 from chicken_envs.games.interface import FINISHED
 from chicken_envs.games.kernels import OVER, PAID, REFUSED, SEAT, step_one
 from chicken_envs.options import suggest_keywords
@@ -33,7 +33,7 @@ class ChickenEnv(AECEnv):
 
     def __init__(
         self,
-        game: str,
+        game: str | Spec,
         *,
         reward: str = "win",
         on_illegal: str = "raise",
@@ -159,7 +159,14 @@ class ChickenEnv(AECEnv):
         if self._referee.substitutes:
             action = self._substituted(agent, action)
         news = step_one(
-            table.games, spec.rulebook, action, self._per_point, self._observation, self._mask, self._rewards
+            table.games,
+            spec.rulebook,
+            action,
+            self._per_point,
+            self._observation,
+            self._mask,
+            self._rewards,
+            table.histories,
         )
         if news == REFUSED:
             raise illegal_move(spec, table.games, action)

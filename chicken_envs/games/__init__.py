@@ -1,7 +1,10 @@
 """The games. Each is a `Spec` (`spec.py`) and a set of compiled functions (`interface.py`)."""
 
+from contextlib import suppress
 from functools import lru_cache
+from typing import Any
 
+from chicken_envs.errors import BadInput
 from chicken_envs.games.chickenfoot.spec import Chickenfoot
 from chicken_envs.games.dice.spec import Dice
 from chicken_envs.games.spec import Spec, View
@@ -13,13 +16,30 @@ __all__ = ["GAMES", "Spec", "View", "game_spec", "game_type"]
 
 
 def game_type(game: object) -> type[Spec]:
-    return GAMES[one_of("game", game, list(GAMES))]
+    return type(game) if isinstance(game, Spec) else GAMES[one_of("game", game, list(GAMES))]
 
 
-def game_spec(game: str, /, **options: object) -> Spec:
-    """A game under the given options. Equal options share their lookup tables."""
+def game_spec(game: str | Spec, /, **options: object) -> Spec:
+    """A game under the given options. Given a spec, `options` change that spec's.
+
+    >>> game_spec("dice", target=2000).rules["target"]
+    2000
+    """
+    if isinstance(game, Spec):
+        return game_spec(game.game, **changed_options(game) | options) if options else game
     kind = game_type(game)
     return _shared(kind.game, *check_options(kind.OPTIONS, options).items())
+
+
+def changed_options(spec: Spec) -> dict[str, Any]:
+    """The fewest options that give `spec`: those that neither are defaults nor follow from the others."""
+    given = dict(spec.options)
+    for name in reversed(spec.options):
+        others = {key: value for key, value in given.items() if key != name}
+        with suppress(BadInput):
+            if game_spec(spec.game, **others) == spec:
+                given = others
+    return given
 
 
 @lru_cache(maxsize=32)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from chicken_envs.compiled import Array, Rules, State, by_game, inner, select, struct
+from chicken_envs.compiled import Array, Rules, State, by_default, by_game, inner, select, struct
 from chicken_envs.compiled.intrinsics import CACHE_LINE, prefetch, prefetch_fields
 
 MOST_SEATS = 8
@@ -157,6 +157,16 @@ def restore(game: State, rules: Rules, observation: Array) -> None:
 def redraw_unseen(game: State, rules: Rules, seat: int, key: int) -> None:
     """Draws anew what `seat` cannot see, in a way that fits what it knows."""
     raise NotImplementedError
+
+
+@by_default
+def note_tokens(game: State, rules: Rules, history: Array, kind: int, seat: int, what: int) -> None:
+    """Adds an event's tokens to a history (see `history.py`). Without this, a game's histories stay empty."""
+
+
+@by_default
+def observe_hidden(game: State, rules: Rules, seat: int, hidden: Array) -> None:
+    """Writes what the other seats know and `seat` does not over zeros. Without this, nothing is hidden."""
 
 
 def implement(state: np.dtype[Any], *functions: Any) -> None:

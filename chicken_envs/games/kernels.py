@@ -10,6 +10,8 @@ from chicken_envs.compiled import (
     Array,
     Rules,
     State,
+    copy_into,
+    copy_of,
     count_bits,
     inner,
     jit,
@@ -22,6 +24,7 @@ from chicken_envs.compiled import (
 from chicken_envs.compiled.intrinsics import prefetch
 from chicken_envs.compiled.rng import KEYS, LUCK, fold_in, randint
 from chicken_envs.compiled.rows import where_equal_of_64
+from chicken_envs.games.history import begin_row, track, track_row
 from chicken_envs.games.interface import (
     FINISHED,
     MOST_MOVES,
@@ -37,12 +40,14 @@ from chicken_envs.games.interface import (
     move,
     mover,
     observe,
+    observe_hidden,
     redraw_unseen,
     set_up,
     settle_chance,
 )
 
 LEAVE = -1  # the action that leaves a game alone
+FREE = -2  # in place of an action that is still to be chosen
 REFUSED, SEAT, PAID, OVER = -1, 7, 8, 16  # what `step_one` reports
 BLOCK = 64  # rows that step together: a set of them fits an integer, and they stay in the nearest caches
 _PAST_A_BLOCK = BLOCK + 1
@@ -123,6 +128,55 @@ def start_games(games: Array, rulebook: Array, rows: Array, roots: Array, number
         clear(game, rulebook[0], roots, numbers[index])
         if with_chance:
             take_chance(game, rulebook[0])
+
+
+@jit
+def play_forced(game: State, rules: Rules, histories: Array, row: int) -> None:
+    """Plays on until a seat has a choice, or the game is over."""
+    moves = scratch(MOST_MOVES, np.int16)
+    while game.status == PLAYING and list_moves(game, rules, moves) == 1:
+        play(game, rules, moves[0])
+        track_row(game, rules, histories, row)
+
+
+@jit
+def open_game(game: State, rules: Rules, histories: Array, row: int, skip_forced: bool) -> None:
+    """Begins a new game's history, and may skip to its first choice.
+
+    A game that has no choice at all stays at its start, so that a step can report how it ends.
+    """
+    begin_row(game, rules, histories, row)
+    if skip_forced:
+        trial = copy_of(game)
+        play_forced(trial, rules, histories[:0], row)
+        if trial.status == PLAYING:
+            play_forced(game, rules, histories, row)
+
+
+@jit
+def open_games(games: Array, rulebook: Array, rows: Array, histories: Array, skip_forced: bool) -> None:
+    for row in rows:
+        open_game(games[row], rulebook[0], histories, row, skip_forced)
+
+
+@jit
+def forced_actions(games: Array, rulebook: Array, rows: Array, actions: Array) -> None:
+    """Writes the move of each row that has only one, and FREE where there is a choice."""
+    moves = scratch(MOST_MOVES, np.int16)
+    for row in rows:
+        if games[row].status == PLAYING:
+            actions[row] = moves[0] if list_moves(games[row], rulebook[0], moves) == 1 else FREE
+
+
+@jit
+def show_states(games: Array, rulebook: Array, seats: Array, features: int, states: Array) -> None:
+    rules = rulebook[0]
+    for row in range(len(games)):
+        seat, state = max(seats[row], 0), states[row]
+        wipe(state)
+        observe(games[row], rules, seat, state[:features])
+        observe_hidden(games[row], rules, seat, state[features:])
+        state[len(state) - rules.players + seat] = 1
 
 
 @jit
@@ -214,8 +268,13 @@ def step_games(
     rewards: Array,
     terminated: Array,
     truncated: Array,
+    histories: Array | None,
+    skip_forced: bool,
 ) -> None:
-    """Makes one legal move in each game. Unless `stride` is 0, a game that ends gives way to that many games later."""
+    """Makes one legal move in each game. Unless `stride` is 0, a game that ends gives way to that many games later.
+
+    Where `histories` is None, the loop is compiled with neither histories nor skipping, and pays nothing for them.
+    """
     rules, movers, is_large = rulebook[0], scratch(BLOCK, np.int8), len(games) > CACHED_GAMES
     wipe(rewards[first:last])
     wipe(terminated[first:last])
@@ -233,11 +292,17 @@ def step_games(
             if seat == NOBODY:
                 continue
             game = games[row]
+            if histories is not None:
+                track_row(game, rules, histories, row)
+                if skip_forced:
+                    play_forced(game, rules, histories, start + index)
             pay(game, rules, per_point, rewards[row])
             if game.status != PLAYING:
                 terminated[row], truncated[row] = game.status == FINISHED, game.status == TRUNCATED
                 if stride:
                     start_again(game, rules, roots, game.number + stride)
+                    if histories is not None:
+                        open_game(game, rules, histories, start + index, skip_forced)
             if not is_wiped:
                 wipe(observations[row])
             to_move[row], keys[row] = game.to_move, key_of(game)
@@ -251,13 +316,21 @@ def step_games(
 
 @jit
 def step_one(
-    games: Array, rulebook: Array, action: int, per_point: float, observation: Array, mask: Array, rewards: Array
+    games: Array,
+    rulebook: Array,
+    action: int,
+    per_point: float,
+    observation: Array,
+    mask: Array,
+    rewards: Array,
+    histories: Array,
 ) -> int:
     """Tries a move in the first game, and shows it to the next mover. Returns REFUSED, or SEAT | PAID | OVER."""
     game, rules = games[0], rulebook[0]
     if not is_legal(game, rules, action):
         return REFUSED
     play(game, rules, action)
+    track(game, rules, histories[0])
     wipe(rewards)
     pay(game, rules, per_point, rewards)
     paid = False
@@ -295,7 +368,9 @@ def settle_only(games: Array, rulebook: Array) -> None:
 
 
 @jit
-def transcribe(games: Array, rulebook: Array, actions: Array, seats: Array, chanced: Array, outcomes: Array) -> int:
+def transcribe(
+    games: Array, rulebook: Array, actions: Array, seats: Array, chanced: Array, outcomes: Array, histories: Array
+) -> int:
     """Plays `actions` in the first game, noting movers and outcomes. Returns how many were legal."""
     game, rules = games[0], rulebook[0]
     for index in range(len(actions)):
@@ -307,6 +382,7 @@ def transcribe(games: Array, rulebook: Array, actions: Array, seats: Array, chan
         move(game, rules, action)
         chanced[index] = game.chance_due
         take_chance(game, rules)
+        track_row(game, rules, histories, 0)
         if chanced[index]:
             for place in range(outcomes.shape[1]):
                 outcomes[index, place] = game.outcome[place]
@@ -321,3 +397,16 @@ def fork_game(games: Array, rulebook: Array, seat: int, roots: Array) -> None:
     game.key = fold_in(roots[KEYS], 0)
     game.number = 0
     redraw_unseen(game, rulebook[0], seat, fold_in(roots[LUCK], 1))
+
+
+@jit
+def fork_games(games: Array, rulebook: Array, rows: Array, roots: Array, forks: Array) -> None:
+    """Copies the games in `rows`, each with new luck, and new hidden parts as its seat to move sees it."""
+    for index in range(len(rows)):
+        fork = forks[index]
+        copy_into(fork, games[rows[index]])
+        fork.luck, fork.key, fork.number = fold_in(roots[LUCK], index), fold_in(roots[KEYS], index), index
+        for seat in range(rulebook[0].players):
+            fork.rewarded[seat] = fork.scores[seat]
+        if fork.status == PLAYING:
+            redraw_unseen(fork, rulebook[0], mover(fork), fold_in(fork.luck, -1))

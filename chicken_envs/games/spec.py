@@ -12,7 +12,7 @@ from gymnasium import spaces
 from chicken_envs.compiled import Array, State
 from chicken_envs.errors import BadInput, IllegalMove, quoted
 from chicken_envs.games.interface import HISTORY, PLAYING, TRUNCATED, read_event
-from chicken_envs.options import Option, check_options, one_of
+from chicken_envs.options import Option, check_options, one_of, whole_number
 
 View = dict[str, Any]
 
@@ -31,7 +31,20 @@ class Field:
 
 
 class Spec(ABC):
-    """All that environments and agents need to know of a game: its rules, spaces, fields and notation."""
+    """One game under one set of options: its rules, spaces, fields and notation. `game_spec` makes one.
+
+    Attributes:
+        game: The game's name, such as `"dice"`.
+        title: Its name for people.
+        options: Every option's value.
+        rules: The same without `max_turns`, which is only a limit.
+        players: The number of seats.
+        actions: The number of actions.
+        action_names: Each action in notation.
+        features: The length of an observation.
+        fields: Which slice of an observation holds what.
+        layout: Those fields, with their meanings and bounds.
+    """
 
     game: ClassVar[str]
     title: ClassVar[str]
@@ -46,9 +59,8 @@ class Spec(ABC):
         self.action_names = self._action_names()
         self.actions = len(self.action_names)
         self.layout = self._layout()
-        edges = np.cumsum([0, *(field.size for field in self.layout)]).tolist()
-        self.fields = {field.name: slice(*edges[index : index + 2]) for index, field in enumerate(self.layout)}
-        self.features: int = edges[-1]
+        self.fields = _slices(self.layout)
+        self.features: int = sum(field.size for field in self.layout)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _rebuild, (type(self), self.options)
@@ -80,18 +92,64 @@ class Spec(ABC):
 
     @property
     def observation_space(self) -> spaces.Box:
-        high = np.repeat([field.high for field in self.layout], [field.size for field in self.layout])
-        return spaces.Box(np.zeros(self.features, np.float32), high.astype(np.float32), dtype=np.float32)
+        """The space of one observation. `fields` says which slice holds what."""
+        return _box(self.layout)
 
     @property
     def action_space(self) -> spaces.Discrete:
+        """The space of one action. `action_names` lists them."""
         return spaces.Discrete(self.actions)
+
+    @cached_property
+    def state_layout(self) -> Sequence[Field]:
+        """The parts of a global state: one seat's observation, what is hidden from it, and which seat that is."""
+        return (*self.layout, *self._hidden_layout(), Field("seat", self.players, "1 for the seat that is observing"))
+
+    @cached_property
+    def state_fields(self) -> dict[str, slice]:
+        """Which slice of a global state holds what."""
+        return _slices(self.state_layout)
+
+    @property
+    def state_space(self) -> spaces.Box:
+        """The space of the global state that `state()` gives a central critic."""
+        return _box(self.state_layout)
+
+    @cached_property
+    def history_length(self) -> int:
+        """How many tokens a history holds: the latest events, or in Chickenfoot the longest possible round."""
+        return HISTORY
+
+    @cached_property
+    def token_count(self) -> int:
+        """How many different tokens there are, the padding included: the size for an embedding."""
+        return 1 + len(self._texts) * self.players
+
+    @property
+    def history_space(self) -> spaces.Box:
+        """The space of one history."""
+        return spaces.Box(0, self.token_count - 1, (self.history_length,), np.int16)
+
+    @cached_property
+    def _texts(self) -> Sequence[str]:
+        return self._token_texts()
+
+    def token_name(self, token: int) -> str:
+        """A token of a history in words. `rival 1` is the seat after the observer, and token 0 is `padding`.
+
+        >>> import chicken_envs
+        >>> chicken_envs.game_spec("chickenfoot").token_name(2)
+        'rival 1: draw'
+        """
+        code, place = divmod(whole_number("A token", token, 0, self.token_count - 1) - 1, self.players)
+        return f"{f'rival {place}' if place else 'me'}: {self._texts[code]}" if token else "padding"
 
     def per_point(self, reward: object) -> float:
         """What one point of score pays under a kind of reward."""
         return self._point_worth() if one_of("reward", reward, ("win", "points")) == "points" else 0.0
 
     def action_name(self, action: int) -> str:
+        """An action in the notation of records, such as `keep 1 5` or `play 6-3`."""
         return self.action_names[self.check_action(action)]
 
     def check_action(self, action: object) -> int:
@@ -137,6 +195,26 @@ class Spec(ABC):
         """What no single seat may see, to add to a view."""
         return {}
 
+    def information_state(self, view: View, history: Sequence[str]) -> str:
+        """All that matters of what a seat knows, from its view and the names of its history's tokens."""
+        return repr({key: value for key, value in view.items() if key not in ("game", "rules")})
+
+    def set_position(self, state: State, position: Mapping[str, Any]) -> None:
+        """Writes a described position over a new game. See `Table.from_position`."""
+        raise BadInput(f"A {self.title} position is given as a record, since it depends on how the game went.")
+
+    def outcomes(self, state: State) -> list[tuple[str, float]]:
+        """Each outcome of the chance that is due in `state`, with its probability; none if they are too many."""
+        return []
+
+    def _token_texts(self) -> Sequence[str]:
+        """What each code of a history's tokens stands for."""
+        return ()
+
+    def _hidden_layout(self) -> Sequence[Field]:
+        """What `observe_hidden` writes."""
+        return ()
+
     @abstractmethod
     def position(self, view: View) -> str:
         """A view in one line, for errors and reports."""
@@ -175,6 +253,16 @@ class Spec(ABC):
 
     @abstractmethod
     def _view(self, state: State, seat: int) -> View: ...
+
+
+def _slices(layout: Sequence[Field]) -> dict[str, slice]:
+    edges = np.cumsum([0, *(field.size for field in layout)]).tolist()
+    return {field.name: slice(*edges[index : index + 2]) for index, field in enumerate(layout)}
+
+
+def _box(layout: Sequence[Field]) -> spaces.Box:
+    high = np.repeat([field.high for field in layout], [field.size for field in layout]).astype(np.float32)
+    return spaces.Box(np.zeros_like(high), high, dtype=np.float32)
 
 
 def _rebuild(kind: type[Spec], options: Mapping[str, object]) -> Spec:

@@ -64,6 +64,14 @@ def observe(game: State, rules: Rules, seat: int, observation: Array) -> None:
 
 
 @inner
+def observe_hidden(game: State, rules: Rules, seat: int, hidden: Array) -> None:
+    for place in range(1, rules.players):
+        rival, hand = seat_after(rules, seat, place), hidden[(place - 1) * rules.tiles :]
+        for tile in range(rules.tiles):
+            hand[tile] = game.place[tile] == rival
+
+
+@inner
 def restore(game: State, rules: Rules, observation: Array) -> None:
     """Rivals get their hand sizes and no tiles, until `redraw_unseen` deals them some."""
     wipe(game)

@@ -1,13 +1,14 @@
 """Chickenfoot behind the game interface: its options, tables, notation and views."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from chicken_envs.compiled import Array, State
 from chicken_envs.errors import BadInput, unknown
-from chicken_envs.games.chickenfoot import observation, rules, worlds
+from chicken_envs.games.chickenfoot import observation, rules, tokens, worlds
 from chicken_envs.games.chickenfoot import state as layout
 from chicken_envs.games.chickenfoot.notation import TILE_NAMES, parse_ends, tile_number
 from chicken_envs.games.chickenfoot.state import FIRST_PLAY, MOST_NUMBERS, MOST_TILES, TILES
@@ -19,6 +20,7 @@ implement(
     layout.STATE,
     *(rules.set_up, rules.is_legal, rules.list_moves, rules.mark_moves, rules.move, rules.draw_chance),
     *(rules.settle_chance, worlds.redraw_unseen, observation.observe, observation.restore),
+    *(observation.observe_hidden, tokens.note_tokens),
 )
 
 
@@ -65,6 +67,10 @@ class Chickenfoot(Spec):
             f"hand {' '.join(view['hand']) or 'empty'}, {table}, boneyard {view['boneyard']}"
         )
 
+    def information_state(self, view: View, history: Sequence[str]) -> str:
+        totals = " ".join(map(str, view["scores"]))
+        return f"seat {view['seat']}; totals {totals}; hand {' '.join(view['hand'])}; {', '.join(history)}"
+
     def outcome_text(self, outcome: Sequence[int]) -> str:
         """The hands in seat order, then the boneyard in the order of drawing, with bars between."""
         names, size = [TILE_NAMES[tile] for tile in outcome[: self.tiles]], self.rules["hand_size"]
@@ -107,6 +113,16 @@ class Chickenfoot(Spec):
     @property
     def _score_cap(self) -> int:
         return self.rules["rounds"] * (self.tiles * self.rules["max_pip"] + self.rules["double_blank"])
+
+    @cached_property
+    def history_length(self) -> int:
+        return tokens.history_length(self.players, self.tiles, self.rules["hand_size"])
+
+    def _token_texts(self) -> Sequence[str]:
+        return tokens.token_texts(self.action_names, self.rules["max_pip"])
+
+    def _hidden_layout(self) -> Sequence[Field]:
+        return [Field("rival_hands", (self.players - 1) * self.tiles, "each rival's tiles, laid out as `hand` is")]
 
     def _layout(self) -> Sequence[Field]:
         return observation.layout(self.players, self.rules["max_pip"] + 1, self._score_cap / self._score_scale)

@@ -1,16 +1,19 @@
 """Chicken Dice behind the game interface: its options, tables, notation and views."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from chicken_envs.compiled import State
 from chicken_envs.errors import BadInput, quoted, unknown
-from chicken_envs.games.dice import observation, rules, scoring
+from chicken_envs.games.dice import observation, positions, rules, scoring, tokens
 from chicken_envs.games.dice import state as layout
 from chicken_envs.games.dice.notation import CHICKEN_NAMES, THROW_TEXTS, parse_throw, split_throw
-from chicken_envs.games.dice.state import ASIDE, BLANK, FIRST_KEEP, POINT
+from chicken_envs.games.dice.state import ASIDE, BLANK, FIRST_KEEP, POINT, UP
 from chicken_envs.games.interface import implement
 from chicken_envs.games.spec import PLAYERS, Field, Spec, View
 from chicken_envs.options import Option
@@ -18,10 +21,8 @@ from chicken_envs.options import Option
 implement(
     layout.STATE,
     *(rules.set_up, rules.is_legal, rules.list_moves, rules.mark_moves, rules.move, rules.draw_chance),
-    *(rules.settle_chance, rules.redraw_unseen, observation.observe, observation.restore),
+    *(rules.settle_chance, rules.redraw_unseen, observation.observe, observation.restore, tokens.note_tokens),
 )
-
-_PHASES = ("start", "keep", "decide")
 
 
 class Dice(Spec):
@@ -82,6 +83,17 @@ class Dice(Spec):
             now = "start of the turn"
         return f"{scores}, {now}" + (", last turn" if view["last_turns"] else "")
 
+    def information_state(self, view: View, history: Sequence[str]) -> str:
+        turn = f"seat {view['to_move']} to move" + ", stolen turn" * view["stolen"]
+        return f"seat {view['seat']}; {self.position(view)}; {turn}; leader {view['leader']}; last {view['last_turns']}"
+
+    def set_position(self, state: State, position: Mapping[str, Any]) -> None:
+        positions.set_position(self, state, position)
+
+    def outcomes(self, state: State) -> list[tuple[str, float]]:
+        chicken_faces = self.rules["chicken_faces"] if state["chicken_left"] else 0
+        return list(_throw_chances(int(state["dice_left"]), chicken_faces))
+
     def outcome_text(self, outcome: Sequence[int]) -> str:
         return THROW_TEXTS[outcome[0]]
 
@@ -112,6 +124,9 @@ class Dice(Spec):
 
     def _action_names(self) -> Sequence[str]:
         return ("roll", "bank", "steal", *(keep.name for keep in self.keeps))
+
+    def _token_texts(self) -> Sequence[str]:
+        return tokens.token_texts(self.action_names, self.rules["dice"])
 
     def _layout(self) -> Sequence[Field]:
         return observation.layout(self.players, self.rules["dice"], self.rules["target"])
@@ -168,7 +183,7 @@ class Dice(Spec):
         faces, chicken = split_throw(int(state["outcome"][0]))
         dice, has_chicken, offer = int(state["dice_left"]), bool(state["chicken_left"]), int(state["offer"])
         return {
-            "phase": _PHASES[state["phase"]],
+            "phase": positions.PHASES[state["phase"]],
             "turn_points": int(state["turn_points"]),
             "throw": list(faces),
             "chicken": CHICKEN_NAMES[chicken],
@@ -184,6 +199,17 @@ class Dice(Spec):
 
 def _keeps(options: dict[str, Any]) -> tuple[scoring.Keep, ...]:
     return scoring.all_keeps(options["dice"], options["chicken_faces"] > 0, options["sets"] == "triples")
+
+
+@cache
+def _throw_chances(dice: int, chicken_faces: int) -> tuple[tuple[str, float], ...]:
+    sides = {BLANK: 6 - chicken_faces, UP: chicken_faces} if chicken_faces else {ASIDE: 6}
+    falls = Counter(tuple(sorted(faces)) for faces in product(range(1, 7), repeat=dice))
+    return tuple(
+        (THROW_TEXTS[3 * layout.FACES.index(faces) + side], ways * count / 6 ** (dice + 1))
+        for faces, ways in falls.items()
+        for side, count in sides.items()
+    )
 
 
 def _dice_text(dice: int, chicken: bool) -> str:

@@ -15,8 +15,8 @@ from chicken_agents.apps.terminal.keyboard import Stopper, ask
 from chicken_agents.apps.terminal.menu import Menu
 from chicken_agents.apps.terminal.seating import Seat, shown_names
 from chicken_agents.core.reports.console import how_judged
-from chicken_agents.evaluation.grading.grades import blamed_on
 from chicken_envs import Agent, BadInput, Table
+from chicken_envs.asking import blamed_on
 from chicken_envs.drawing.words import status
 
 _QUIT = ("quit", "q", "exit")

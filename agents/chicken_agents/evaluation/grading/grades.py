@@ -1,7 +1,6 @@
 """Grades an agent by playing it, or the players of recorded games."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from functools import cache, partial
 from typing import Any
 
@@ -12,13 +11,12 @@ from chicken_agents.core.progress import progress_bar
 from chicken_agents.core.statistics.intervals import bounded_interval, luck_free_interval
 from chicken_agents.evaluation.grading.decisions import decisions_of
 from chicken_agents.evaluation.grading.judges import judge
-from chicken_agents.evaluation.grading.totals import Choices, Figure, Grade, LossTotals
+from chicken_agents.evaluation.grading.totals import Figure, Grade, LossTotals, MadeChoices
 from chicken_agents.games import support
-from chicken_envs import Agent, BadInput, Batch, IllegalMove, Record, Spec, load_agent
+from chicken_envs import Agent, BadInput, Batch, Record, Spec, load_agent
 from chicken_envs.agents import spec_of
+from chicken_envs.asking import blamed_on, wants_context
 from chicken_envs.compiled import Array
-from chicken_envs.envs.actions import as_actions
-from chicken_envs.errors import describe, raised_at
 from chicken_envs.options import whole_number
 
 EXACT_GAMES, ESTIMATED_GAMES, MOST_GAMES = 10_000, 20, 1_000_000
@@ -78,49 +76,21 @@ def _name(given: Any, agent: Agent) -> str:
 def _play(totals: LossTotals, player: Agent, rival: Agent, seed: int, numbers: Array) -> Array:
     """Plays these games of the seed. Returns the player's share of each win, or NaN where nobody won."""
     spec, size = totals.spec, len(numbers)
-    batch = Batch(spec.game, size, seed=seed, autoreset=False, **spec.options)
+    batch = Batch(spec, size, seed=seed, autoreset=False, history=wants_context(player) or wants_context(rival))
     batch.restart(numbers=numbers)
     seats, games = numbers % spec.players, totals.new_games(numbers.tolist())
     while (playing := ~batch.over).any():
         actions, own = np.full(size, -1), batch.to_move == seats
         for agent, rows in ((player, np.flatnonzero(own)), (rival, np.flatnonzero(playing & ~own))):
-            if len(rows):
-                actions[rows] = _ask(agent, batch, rows)
+            with blamed_on(_name(agent, agent)):
+                actions[rows] = batch.ask(agent, rows)[rows]
         rows = np.flatnonzero(own & (batch.masks.sum(axis=1) > 1))
         view = partial(_view, spec, batch.states[rows])
-        choices = Choices(games[rows], batch.observations[rows], batch.masks[rows], actions[rows], view)
+        choices = MadeChoices(games[rows], batch.observations[rows], batch.masks[rows], actions[rows], view)
         batch.step(actions)
         totals.add(choices)
     winners = batch.winners.sum(axis=1)
     return batch.winners[np.arange(size), seats] / np.where(winners, winners, np.nan)
-
-
-def _ask(agent: Agent, batch: Batch, rows: Array) -> Array:
-    """The agent's actions in these rows, if all are legal."""
-    spec, name = batch.game_spec, _name(agent, agent)
-    with blamed_on(name):
-        chosen = agent.act(batch.observations[rows], batch.masks[rows], batch.keys[rows])
-    try:
-        actions = as_actions(chosen, len(rows))
-        for action in (actions.min(), actions.max()):
-            spec.check_action(int(action))
-    except IllegalMove as error:
-        raise IllegalMove(f"The agent {name} failed: {error}") from None
-    if len(wrong := np.flatnonzero(~batch.masks[rows, actions])):
-        row, move = rows[wrong[0]], spec.action_names[actions[wrong[0]]]
-        legal = ", ".join(spec.action_names[action] for action in np.flatnonzero(batch.masks[row]).tolist())
-        position = spec.position(_view(spec, batch.states, row))
-        raise IllegalMove(f"The agent {name} chose {move!r}, which is illegal. Position: {position}. Legal: {legal}.")
-    return actions
-
-
-@contextmanager
-def blamed_on(name: str) -> Iterator[None]:
-    """Turns whatever an agent raises into an error that names it."""
-    try:
-        yield
-    except (Exception, SystemExit) as error:
-        raise BadInput(f"The agent {name} failed with {describe(error)}{raised_at(error)}.") from error
 
 
 def _view(spec: Spec, states: Array, row: int) -> dict[str, Any]:
@@ -155,6 +125,8 @@ def grade_records(
                 )
                 game = totals.new_games([done if record.seed is None else (record.seed, record.number)])
                 asked = decisions.observations[rows], decisions.masks[rows], decisions.actions[rows]
-                totals.add(Choices(game.repeat(len(rows)), *asked, partial(_view, record.spec, decisions.states[rows])))
+                totals.add(
+                    MadeChoices(game.repeat(len(rows)), *asked, partial(_view, record.spec, decisions.states[rows]))
+                )
             update(done + 1)
     return [totals.grade(name) for (_, name), totals in by_player.items()]

@@ -62,7 +62,7 @@ class Grade:
         return {"game": self.spec.game, "rules": dict(self.spec.rules), **fields}
 
 
-class Choices(NamedTuple):
+class MadeChoices(NamedTuple):
     """Unforced moves, one a row."""
 
     games: Array  # the totals' number for each one's game
@@ -104,7 +104,7 @@ class LossTotals:
         """What was given away in each game."""
         return self._losses[: len(self._group_of)].sum(axis=1)
 
-    def add(self, choices: Choices) -> None:
+    def add(self, choices: MadeChoices) -> None:
         losses = losses_of(self.judge, choices.observations, choices.masks, choices.actions)
         cells = choices.games, support(self.spec).kinds_of(self.spec, choices.observations, choices.masks)
         np.add.at(self._losses, cells, losses.loss)

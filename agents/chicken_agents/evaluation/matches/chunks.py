@@ -4,7 +4,7 @@ Where chunks begin and end depends on the match alone, never on the workers or t
 """
 
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -14,13 +14,11 @@ from chicken_agents.evaluation.matches.entrants import QUICK, SLOW, UNKNOWN, Ent
 from chicken_agents.evaluation.matches.loop import EMPTY, Played, Slots, advance
 from chicken_agents.evaluation.matches.recording import ActionLog, RecordFormatter
 from chicken_agents.games import support
-from chicken_envs import IllegalMove, Spec
+from chicken_envs import Record, Spec, Table
+from chicken_envs.asking import Asker, Choices, IllegalAnswer, wants_context
 from chicken_envs.compiled import Array
 from chicken_envs.compiled.rng import streams
-from chicken_envs.envs.actions import as_actions
 from chicken_envs.errors import describe, raised_at
-from chicken_envs.games.kernels import first_illegal
-from chicken_envs.table import illegal_move, show
 
 WIDTH = 1024  # slots; more would fall out of the processor's cache
 CHUNKS = 32  # to share among workers, where the sizes below allow
@@ -81,10 +79,6 @@ class Finished:
     records: list[str]
 
 
-class _Stopped(Exception):
-    """Carries a fault out of the loop: which agent, in which slot, what it did, and any traceback."""
-
-
 def play_chunk(chunk: Chunk) -> Finished | Fault:
     agents = []
     for place, entrant in enumerate(chunk.entrants):
@@ -94,78 +88,105 @@ def play_chunk(chunk: Chunk) -> Finished | Fault:
         except (Exception, SystemExit) as error:
             cause = error.__cause__ or error
             return Fault(entrant.name, f"it could not be made: {describe(cause)}{raised_at(cause)}")
-    return _play(chunk, agents, chunk.record or not all(entrant.is_ours for entrant in chunk.entrants))
+    return _Play(chunk, agents, chunk.record or not all(entrant.is_ours for entrant in chunk.entrants)).run()
 
 
-def _play(chunk: Chunk, agents: list[Any], logged: bool) -> Finished | Fault:
-    spec, games = chunk.spec, chunk.groups * chunk.spec.players
-    slots, played, choices = Slots.blank(spec, min(games, WIDTH)), Played.blank(games, spec.players), ActionLog()
-    roots, dealt, formatter = (
-        streams(chunk.seed),
-        0,
-        RecordFormatter(spec, [each.name for each in chunk.entrants], chunk.seed),
-    )
-    game_support = support(spec)  # loading it also binds what the loop counts
-    regrets = game_support.regret_meter(spec) if chunk.luck else None
-    try:
+class _Play:
+    """A chunk in play. With `logged`, every choice is kept, so that its games can be recorded."""
+
+    def __init__(self, chunk: Chunk, agents: list[Any], logged: bool) -> None:
+        spec = chunk.spec
+        self.chunk, self.spec, self.agents, self.games = chunk, spec, agents, chunk.groups * spec.players
+        self.remembers = any(map(wants_context, agents))
+        self.slots = Slots.blank(spec, min(self.games, WIDTH), self.remembers)
+        self.played, self.log = Played.blank(self.games, spec.players), ActionLog() if logged else None
+        self.asker = Asker(spec, len(self.slots.games))
+        self.formatter = RecordFormatter(spec, [entrant.name for entrant in chunk.entrants], chunk.seed)
+
+    def run(self) -> Finished | Fault:
+        chunk, spec, slots, played = self.chunk, self.spec, self.slots, self.played
+        game_support = support(spec)  # loading it also binds what the loop counts
+        regrets = game_support.regret_meter(spec) if chunk.luck else None
+        roots, dealt = streams(chunk.seed), 0
         while True:
+            before = slots.playing.copy()
             dealt = advance(slots, spec.rulebook, roots, chunk.first, dealt, played)
+            if self.remembers and (fault := self._forget(np.flatnonzero(slots.playing != before))):
+                return fault
             if not any(waiting := slots.waiting.tolist()):
-                break
+                return Finished(played, self._records() if chunk.record else [])
             for place, count in enumerate(waiting):
-                if count:
-                    _ask(spec, agents[place], slots, place, count)
+                if count and (fault := self._ask(place, count)):
+                    return fault
             if regrets:
                 rows = np.flatnonzero(slots.playing != EMPTY)
                 movers = slots.playing[rows], slots.games["to_move"][rows]
                 played.given_away[movers] += regrets(slots.games, rows, slots.actions[rows])
-            if logged:
-                choices.add(slots)
-    except _Stopped as stop:
-        if not logged:  # our own agents play the same games again
-            return _play(chunk, agents, logged=True)
-        place, slot, problem, trace = stop.args
-        game, index = slots.games[slot], int(slots.playing[slot])
-        number, position = int(game["number"]), spec.position(spec.view(game, int(game["to_move"])))
-        notes = {"fault": problem} | ({"traceback": trace} if trace else {})
-        record = formatter.line(
-            number, index % spec.players, choices.by_game(games)[index], int(game["moves"]), **notes
-        )
-        return Fault(chunk.entrants[place].name, problem, number, position, record)
-    lines = (
-        formatter.line(chunk.first + index // spec.players, index % spec.players, made, int(played.moves[index]))
-        for index, made in enumerate(choices.by_game(games) if chunk.record else ())
-    )
-    return Finished(played, list(lines))
+            if self.log:
+                self.log.add(slots)
 
+    def _records(self) -> list[str]:
+        assert self.log
+        players, moves = self.spec.players, self.played.moves.tolist()
+        return [
+            self.formatter.line(self.chunk.first + index // players, index % players, made, moves[index])
+            for index, made in enumerate(self.log.by_game(self.games))
+        ]
 
-def _ask(spec: Spec, agent: Any, slots: Slots, place: int, count: int) -> None:
-    """Puts an agent's choices into its slots, once they are known to be legal."""
-    rows = slots.rows[place, :count]
-    try:
-        masks = slots.masks[place, :count].view(bool)
-        answer = agent.act(slots.observations[place, :count], masks, slots.keys[place, :count])
-    except (Exception, SystemExit) as error:
-        slot, culprit = _failing_alone(spec, agent, slots.games, rows)
-        raised, scope = (culprit, "") if culprit else (error, f", on a batch of {count} positions")
-        trace = "".join(traceback.format_exception(raised, limit=-20, chain=False))
-        raise _Stopped(place, slot, f"it raised {describe(raised)}{raised_at(raised)}{scope}", trace) from None
-    try:
-        actions = as_actions(answer, count, "its actions")
-    except IllegalMove as error:
-        raise _Stopped(place, rows[0], str(error), "") from None
-    if (wrong := first_illegal(0, count, slots.games, spec.rulebook, rows, actions, 0)) >= 0:
-        slot = rows[wrong]
-        raise _Stopped(place, slot, str(illegal_move(spec, slots.games[slot : slot + 1], int(actions[wrong]))), "")
-    slots.actions[rows] = actions
-
-
-def _failing_alone(spec: Spec, agent: Any, games: Array, rows: Array) -> tuple[int, BaseException | None]:
-    """The first slot whose position makes the agent raise by itself, and what it raised."""
-    for slot in rows.tolist():
-        observation, mask, key = show(spec, games[slot : slot + 1], int(games[slot]["to_move"]))
+    def _forget(self, rows: Array) -> Fault | None:
         try:
-            agent.act(observation[None], mask[None].view(bool), np.array([key], np.int64))
+            self.asker.forget(rows)
+        except (Exception, SystemExit) as error:
+            pairs = zip(self.chunk.entrants, self.agents, strict=True)
+            names = " or ".join({entrant.name: None for entrant, agent in pairs if hasattr(agent, "forget")})
+            return Fault(names, f"its forget raised {describe(error)}{raised_at(error)}")
+        return None
+
+    def _ask(self, place: int, count: int) -> Finished | Fault | None:
+        """Puts an agent's choices into its slots. If it fails, returns how the chunk ends."""
+        slots, rows = self.slots, self.slots.rows[place, :count]
+        shown = slots.observations[place, :count], slots.masks[place, :count], slots.keys[place, :count]
+        try:
+            slots.actions[rows] = self.asker.ask(
+                self.agents[place], Choices(slots.games, slots.histories, rows, *shown)
+            )
+        except (Exception, SystemExit) as error:
+            if not self.log:  # our own agents play the same games again
+                return _Play(self.chunk, self.agents, logged=True).run()
+            return self._fault(place, rows, error)
+        return None
+
+    def _fault(self, place: int, rows: Array, error: BaseException) -> Fault:
+        assert self.log
+        spec, choices = self.spec, self.log.by_game(self.games)
+
+        def record(slot: int, **notes: str) -> str:
+            game, index = self.slots.games[slot], int(self.slots.playing[slot])
+            number, moves = int(game["number"]), int(game["moves"])
+            return self.formatter.line(number, index % spec.players, choices[index], moves, **notes)
+
+        if isinstance(error, IllegalAnswer):
+            slot, notes = error.row, {"fault": str(error)}
+        else:
+            slot, culprit = _failing_alone(self.agents[place], rows, record)
+            raised, scope = (culprit, "") if culprit else (error, f", on a batch of {len(rows)} positions")
+            notes = {
+                "fault": f"it raised {describe(raised)}{raised_at(raised)}{scope}",
+                "traceback": "".join(traceback.format_exception(raised, limit=-20, chain=False)),
+            }
+        game = self.slots.games[slot]
+        position = spec.position(spec.view(game, int(game["to_move"])))
+        name = self.chunk.entrants[place].name
+        return Fault(name, notes["fault"], int(game["number"]), position, record(slot, **notes))
+
+
+def _failing_alone(agent: Any, slots: Array, record: Callable[[int], str]) -> tuple[int, BaseException | None]:
+    """The first slot whose game makes the agent raise by itself, and what it raised."""
+    for slot in slots.tolist():
+        try:
+            Table.from_record(Record.from_json(record(slot))).ask(agent)
+        except IllegalAnswer:
+            continue
         except (Exception, SystemExit) as error:
             return slot, error
-    return int(rows[0]), None
+    return int(slots[0]), None

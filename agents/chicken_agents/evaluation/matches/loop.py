@@ -11,6 +11,7 @@ import numpy as np
 from chicken_agents.core.play_statistics import COUNTS, play_counted
 from chicken_envs import Spec
 from chicken_envs.compiled import Array, Rules, State, inner, jit, scratch
+from chicken_envs.games.history import NO_HISTORIES, begin_row, blank_histories, track_row
 from chicken_envs.games.interface import MOST_MOVES, PLAYING, TRUNCATED, list_moves, seat_after
 from chicken_envs.games.kernels import LEAVE, clear, key_of, show, take_chance
 
@@ -39,6 +40,7 @@ class Played(NamedTuple):
 
 class Slots(NamedTuple):
     games: Array
+    histories: Array  # kept only if an agent wants a context
     playing: Array  # which of the chunk's games each slot holds
     turned: Array  # and its rotation
     actions: Array  # the move that each slot makes next
@@ -49,10 +51,11 @@ class Slots(NamedTuple):
     keys: Array
 
     @classmethod
-    def blank(cls, spec: Spec, width: int) -> "Slots":
+    def blank(cls, spec: Spec, width: int, history: bool) -> "Slots":
         each = spec.players, width
         return cls(
             np.zeros(width, spec.STATE),
+            blank_histories(spec, width) if history else NO_HISTORIES,
             np.full(width, EMPTY, np.int64),
             np.zeros(width, np.int64),
             np.full(width, LEAVE, np.int64),
@@ -65,7 +68,7 @@ class Slots(NamedTuple):
 
 
 @inner
-def count_to_a_choice(game: State, rules: Rules, action: int, counts: Array) -> None:
+def count_to_a_choice(game: State, rules: Rules, action: int, counts: Array, histories: Array, slot: int) -> None:
     moves = scratch(MOST_MOVES, np.int16)
     while game.status == PLAYING:
         if action == LEAVE:
@@ -73,6 +76,7 @@ def count_to_a_choice(game: State, rules: Rules, action: int, counts: Array) -> 
                 return
             action = moves[0] + 0
         play_counted(game, rules, action, counts)
+        track_row(game, rules, histories, slot)
         action = LEAVE
 
 
@@ -97,8 +101,9 @@ def advance(slots: Slots, rulebook: Array, roots: Array, first: int, dealt: int,
                 index, action, slots.turned[slot] = dealt, LEAVE, dealt % rules.players
                 clear(game, rules, roots, first + dealt // rules.players)
                 take_chance(game, rules)
+                begin_row(game, rules, slots.histories, slot)
                 dealt += 1
-            count_to_a_choice(game, rules, action, played.counts[index])
+            count_to_a_choice(game, rules, action, played.counts[index], slots.histories, slot)
             if game.status == PLAYING:
                 agent = seat_after(rules, game.to_move, slots.turned[slot])
                 place = slots.waiting[agent]
