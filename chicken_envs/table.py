@@ -276,7 +276,9 @@ class Table:
         self.actions += chosen.tolist()
 
     @classmethod
-    def from_position(cls, spec: Spec | str, position: Mapping[str, Any], seed: int | None = None) -> "Table":
+    def from_position(
+        cls, spec: Spec | str, position: Mapping[str, Any], seed: int | None = None, number: int = 0
+    ) -> "Table":
         """A game of dice from a position, whose keys are those of a view and may be left out. It has no record.
 
         >>> table = Table.from_position("dice", {"scores": [3000, 4500], "turn_points": 350, "dice_left": 1})
@@ -285,7 +287,7 @@ class Table:
         """
         if not isinstance(position, Mapping):
             raise BadInput(f"A position is a dict with the keys of a view, not {quoted(position)}.")
-        table = cls(spec, seed)
+        table = cls(spec, seed, number)
         table.game_spec.set_position(table.state, position)
         table._settle(None)
         return table

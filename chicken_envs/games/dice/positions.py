@@ -96,7 +96,7 @@ def _set_turn(spec: Spec, state: State, position: Position) -> None:
         raise BadInput(f"In the phase {PHASES[phase]!r}, turn_points cannot be {turn}.")
     if phase != STARTING and position.get("offer"):
         raise BadInput("An offer stands only at the start of a turn, so it cannot go with a throw or turn_points.")
-    if rules["exact"] and score + turn > rules["target"]:
+    if rules["exact"] and score + turn > rules["target"] and not (stolen and phase == KEEPING):  # ruling 10
         raise BadInput(f"A score of {score} and turn_points of {turn} are past the exact target, which is a bust.")
     if _switch("stolen", stolen) and not (rules["steal"] and turn and score >= rules["opening"]):
         raise BadInput("A stolen turn needs the rule steal, turn_points, and a thief who is on the board.")
