@@ -293,7 +293,7 @@ def step_games(
                 continue
             game = games[row]
             if histories is not None:
-                track_row(game, rules, histories, row)
+                track_row(game, rules, histories, start + index)
                 if skip_forced:
                     play_forced(game, rules, histories, start + index)
             pay(game, rules, per_point, rewards[row])

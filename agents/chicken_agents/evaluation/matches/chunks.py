@@ -116,8 +116,8 @@ class _Play:
             if not any(waiting := slots.waiting.tolist()):
                 return Finished(played, self._records() if chunk.record else [])
             for place, count in enumerate(waiting):
-                if count and (fault := self._ask(place, count)):
-                    return fault
+                if count and (ending := self._ask(place, count)):
+                    return ending
             if regrets:
                 rows = np.flatnonzero(slots.playing != EMPTY)
                 movers = slots.playing[rows], slots.games["to_move"][rows]
