@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from chicken_agents.core.play_statistics import PlayStatistics
+from chicken_agents.core.presenter import Presenter
 from chicken_envs import Agent, BadInput, Spec
 from chicken_envs.compiled import Array
 
@@ -28,6 +29,10 @@ class Support:
     choice_kinds: ClassVar[tuple[str, ...]] = ("choices",)  # a grade has a row for each
     hint_effort: ClassVar[int | None] = None  # for judging one position, where that can afford more than a review
 
+    def presenter(self) -> Presenter:
+        """The game's rules in words, and what the tables for people show of it."""
+        return Presenter()
+
     def best(self, spec: Spec) -> str:
         """The name of the strongest agent for these rules. It never depends on what is cached."""
         return next(reversed(self.scripted), "random")
@@ -46,6 +51,10 @@ class Support:
 
     def is_solved(self, spec: Spec) -> bool:
         """Whether that has been done already."""
+        return False
+
+    def is_quick_to_solve(self, spec: Spec) -> bool:
+        """Whether a server may solve these rules because a browser asks, with nobody there to agree."""
         return False
 
     def regret_meter(self, spec: Spec, show_progress: bool = False) -> Callable[[Array, Array, Array], Array]:

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
@@ -31,7 +31,10 @@ PAGES = {
 
 def make_app(site: Site) -> FastAPI:
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say text/plain, which no browser will run
-    app = FastAPI(openapi_url=None)  # its documentation pages would load scripts from outside
+    # Its documentation pages would load scripts from outside, and its telemetry would pass on people's secret links.
+    app = FastAPI(
+        openapi_url=None, telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False}
+    )
     for module in (seats, lobby, study, qr):  # routes are tried in order, so the busiest go first
         app.include_router(module.routes(site), prefix="/api")
     for path, page in PAGES.items():
@@ -50,7 +53,9 @@ def _page(name: str) -> Callable[[], Awaitable[FileResponse]]:
     return send
 
 
-async def _answer(request: Request, error: Exception) -> JSONResponse:
+async def _answer(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException) and error.status_code == 404 and not request.url.path.startswith("/api/"):
+        return FileResponse(STATIC / "lost.html", 404)
     status, message = 400, str(error)
     if isinstance(error, Refusal):
         status = error.status
@@ -58,8 +63,9 @@ async def _answer(request: Request, error: Exception) -> JSONResponse:
         status, message = error.status_code, str(no_such_link()) if error.status_code == 404 else error.detail
     elif isinstance(error, RequestValidationError):
         first = error.errors()[0]
-        message = f"{'.'.join(map(str, first['loc']))[:100]}: {first['msg']}."
+        names = [part for part in first["loc"] if isinstance(part, str)]
+        message = f"The request's {names[-1][:100]} is not right: {first['msg']}."
     elif isinstance(error, sqlite3.OperationalError):
         log.error("The games database failed: %s", error)
-        status, message = 503, f"The server could not store that ({error}), so nothing has changed."
+        status, message = 503, "The server could not store that, so nothing has changed. Tell whoever runs it."
     return JSONResponse({"error": message.encode(errors="replace").decode()}, status)

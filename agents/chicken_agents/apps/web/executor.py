@@ -1,4 +1,4 @@
-"""Slow work runs in lanes, each with threads of its own, so that one kind never queues behind another."""
+"""Each kind of slow work has an executor of its own, so that it never queues behind another kind."""
 
 import asyncio
 import threading
@@ -9,14 +9,14 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 T = TypeVar("T")
-Jobs = SimpleQueue[Callable[[], None] | None]  # None ends the threads
+JobQueue = SimpleQueue[Callable[[], None] | None]  # None ends the threads
 
 
 class Executor:
-    """Unlike an executor's, its threads do not hold up Ctrl-C while a solve or a search finishes."""
+    """Unlike the standard library's, its threads do not hold up Ctrl-C while a solve or a search finishes."""
 
-    def __init__(self, width: int) -> None:
-        self._jobs, self._unstarted = Jobs(), width
+    def __init__(self, threads: int) -> None:
+        self._jobs, self._unstarted = JobQueue(), threads
         weakref.finalize(self, self._jobs.put, None).atexit = False
 
     async def run(self, work: Callable[..., T], *arguments: Any) -> T:
@@ -36,8 +36,8 @@ class Executor:
         return await asyncio.wrap_future(done)
 
 
-def _serve(jobs: Jobs) -> None:
+def _serve(jobs: JobQueue) -> None:
     while job := jobs.get():
         job()
-        del job  # an idle thread must not keep its last job's game, or its lane, alive
+        del job  # an idle thread must not keep its last job's game, or its executor, alive
     jobs.put(None)

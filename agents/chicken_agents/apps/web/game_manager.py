@@ -9,10 +9,11 @@ from typing import Any
 
 from chicken_agents.apps.names import HUMAN, checked_name
 from chicken_agents.apps.store import NewMoves, Seat, Store, StoredGame
-from chicken_agents.apps.web.live import LiveGame, Step
+from chicken_agents.apps.web.live import LiveGame, PendingMoves
 from chicken_agents.apps.web.move_writer import MoveWriter
 from chicken_agents.apps.web.refusal import Refusal, no_such_link
 from chicken_agents.apps.web.rivals import Rivals
+from chicken_agents.games import support
 from chicken_envs import BadInput, Spec, Table
 from chicken_envs.errors import describe
 
@@ -47,7 +48,7 @@ class GameManager:
     ) -> list[Seat]:
         """Starts a game. People's seats come back with their tokens, and agents' with a hen's name."""
         if all(seat.agent is not None for seat in wanted):
-            raise BadInput("At least one seat must be a person's. To watch agents alone, use `evaluate.py match`.")
+            raise BadInput("At least one seat must be a person's.")
         taken = [checked_name(seat.name).casefold() for seat in wanted if seat.agent is None]
         if len(set(taken)) < len(taken):
             raise BadInput("Two people have the same name. Give each their own, so that their results stay apart.")
@@ -97,8 +98,8 @@ class GameManager:
 
     async def play(self, game: LiveGame, seat: int, after: int, moves: Sequence[str]) -> None:
         """Makes a person's moves if exactly `after` moves came before them, so that none is ever made twice."""
-        actions = [game.spec.parse_action(move) for move in moves]
-        if not all(game.spec.action_names[action].startswith("keep") for action in actions[:-1]):
+        actions, presenter = [game.spec.parse_action(move) for move in moves], support(game.spec).presenter()
+        if not all(presenter.leads_on(game.spec.action_names[action]) for action in actions[:-1]):
             # Refusing the move after a roll or a draw would tell what that brings, without making it.
             raise BadInput("Send one move, or a keep with its roll or bank.")
         async with game.lock:
@@ -107,9 +108,9 @@ class GameManager:
             await self._commit(game, await asyncio.to_thread(game.work_out, actions, {seat}))
         self._prompt(game)
 
-    async def _commit(self, game: LiveGame, step: Step) -> None:
-        await self._writer.write(NewMoves(game.id, game.made, step.moves, step.table.result))
-        game.advance(step)
+    async def _commit(self, game: LiveGame, pending: PendingMoves) -> None:
+        await self._writer.write(NewMoves(game.id, game.made, pending.moves, pending.table.result))
+        game.advance(pending)
 
     def _prompt(self, game: LiveGame) -> None:
         if game.agent_to_move and not game.thinking:
@@ -120,8 +121,8 @@ class GameManager:
             while name := game.agent_to_move:
                 if game.person in self.paused:
                     raise BadInput("Its study is not running. Start the server with that study's file.")
-                lane = await self.rivals.lane(name, game.spec)
-                await self._commit(game, await lane.run(self._think, game, name))
+                executor = await self.rivals.executor(name, game.spec)
+                await self._commit(game, await executor.run(self._think, game, name))
                 game.trouble = None
                 self.failures.pop(game.person or "", None)
         except Exception as error:  # an agent may be anyone's code, and its failure must stay within its game
@@ -130,12 +131,12 @@ class GameManager:
             if not game.trouble:
                 expected = isinstance(error, BadInput | Refusal)
                 log.error("Game %s waits for %s: %s", game.id, game.agent_to_move, error, exc_info=not expected)
-                game.trouble = "The computer cannot move just now. The game is saved; the server's log says why."
+                game.trouble = "The computer cannot move just now. The game is saved. Tell whoever runs the server."
                 game.wake()
         finally:
             game.thinking = None
 
-    def _think(self, game: LiveGame, name: str) -> Step:
+    def _think(self, game: LiveGame, name: str) -> PendingMoves:
         seats = {number for number, seat in enumerate(game.seats) if seat.agent == name}
         return game.work_out(self.rivals.moves(name, game.table.copy(), seats), seats)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
-from starlette.responses import JSONResponse
+from starlette.responses import JSONResponse, PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from chicken_agents.apps.web.refusal import Refusal
@@ -42,7 +42,10 @@ class Guard:
             self._check_sender(scope, headers)
             unread: list[Message] = [{"type": "http.request", "body": await _small_body(headers, receive)}]
         except Refusal as refusal:
-            return await JSONResponse({"error": str(refusal)}, refusal.status)(scope, receive, send_with_headers)
+            words, status = str(refusal), refusal.status
+            is_page = not scope["path"].startswith("/api/")
+            answer = PlainTextResponse(words, status) if is_page else JSONResponse({"error": words}, status)
+            return await answer(scope, receive, send_with_headers)
         await self._app(scope, receive_body, send_with_headers)
 
     def _check_sender(self, scope: Scope, headers: Headers) -> None:

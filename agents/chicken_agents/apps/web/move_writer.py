@@ -8,7 +8,7 @@ from chicken_agents.apps.web.executor import Executor
 
 class MoveWriter:
     def __init__(self, store: Store) -> None:
-        self._store, self._lane, self._writing = store, Executor(1), asyncio.Lock()
+        self._store, self._executor, self._writing = store, Executor(1), asyncio.Lock()
         self._waiting: list[NewMoves] = []
 
     async def write(self, moves: NewMoves) -> None:
@@ -21,4 +21,4 @@ class MoveWriter:
     async def _write_waiting(self) -> None:
         async with self._writing:
             batch, self._waiting = self._waiting, []
-            await self._lane.run(self._store.add_moves, batch)
+            await self._executor.run(self._store.add_moves, batch)

@@ -9,13 +9,14 @@ from functools import lru_cache
 
 from chicken_agents.apps.web.executor import Executor
 from chicken_agents.apps.web.solves import Solves
+from chicken_agents.games import support
 from chicken_envs import GAMES, Agent, BadInput, Spec, Table, agent_names, game_spec, load_agent
 from chicken_envs.errors import unknown
 
 THREADS_EACH = 8
 SLICE = 0.05  # seconds of moves that are stored together
 NEEDS_SOLVING = ("optimal", "best")
-ONE_GAME_ONLY = {"optimal": "dice", "search": "chickenfoot"}
+PLANNERS = ("optimal", "search")  # each plays only the games that list it
 ABOUT = {
     "random": "any legal move",
     "novice": "a beginner",
@@ -31,13 +32,27 @@ class Rivals:
     def __init__(self, named: dict[str, str], solves: Solves) -> None:
         built_in = [*ABOUT, *(name for name in agent_names() if name not in ABOUT)]
         self._sources = {name: name for name in built_in} | named
-        self._games = {name: list(GAMES) for name in self._sources} | {n: [g] for n, g in ONE_GAME_ONLY.items()}
+        self._games = {
+            name: [game for game in GAMES if name not in PLANNERS or name in support(game).planners]
+            for name in self._sources
+        }
         self._solves, self._lock = solves, threading.Lock()
-        self._lanes: dict[str, Executor] = defaultdict(lambda: Executor(THREADS_EACH))
+        self._executors: dict[str, Executor] = defaultdict(lambda: Executor(THREADS_EACH))
         self._idle: Callable[[str, Spec], list[Agent]] = lru_cache(maxsize=64)(lambda name, spec: [])
 
     def menu(self, game: str) -> list[dict[str, str]]:
         return [{"name": name, "about": ABOUT.get(name, "")} for name in self._sources if game in self._games[name]]
+
+    def can_play(self, name: str, spec: Spec) -> bool:
+        """Whether a game against this agent would start. It may load the agent, but solves nothing."""
+        source = self._sources[name]
+        if source in NEEDS_SOLVING:
+            return self._solves.allows(spec) and (source == "best" or support(spec).can_solve(spec))
+        if source in support(spec).scripted:
+            return True
+        with suppress(BadInput), self._borrowed(name, spec):
+            return True
+        return False
 
     def try_out(self, name: str, spec: Spec) -> None:
         """Lets an agent make a choice now, so that no person waits while its code compiles."""
@@ -57,7 +72,7 @@ class Rivals:
                     self.try_out(name, game_spec(game))
 
     def try_named(self, name: str) -> None:
-        """Offers an agent for the games that it can play, and refuses one that plays neither."""
+        """Offers an agent for the games that it can play, and refuses one that plays none."""
         errors = {}
         for game in GAMES:
             try:
@@ -81,13 +96,13 @@ class Rivals:
         yield agent
         idle.append(agent)
 
-    async def lane(self, name: str, spec: Spec) -> Executor:
+    async def executor(self, name: str, spec: Spec) -> Executor:
         """An agent's own threads, once it is ready to play under these rules."""
         if name not in self._sources:
             raise unknown("agent", name, self._sources)
         if self._sources[name] in NEEDS_SOLVING:
             await self._solves.ensure(spec)
-        return self._lanes[name]
+        return self._executors[name]
 
     async def name_in_records(self, name: str, spec: Spec) -> str:
         """Checks that an agent can play under these rules. A built-in one is named with its version."""
@@ -96,10 +111,10 @@ class Rivals:
             with self._borrowed(name, spec) as agent:
                 return str(getattr(agent, "name", name)) if name in ABOUT else name
 
-        return await (await self.lane(name, spec)).run(load)
+        return await (await self.executor(name, spec)).run(load)
 
     def moves(self, name: str, table: Table, seats: set[int]) -> list[int]:
-        """One or more moves for the `seats` that this agent holds, played on `table`. To be run in its lane."""
+        """One or more moves for the `seats` that this agent holds, played on `table`. To be run by its executor."""
         made = len(table.actions)
         with self._borrowed(name, table.game_spec) as agent:
             until = time.monotonic() + SLICE

@@ -1,33 +1,43 @@
-"""A bound on the dice tables that browsers can make the server solve: each costs time, memory and disk."""
+"""A bound on the games that browsers can make the server solve: each costs time, memory and disk."""
 
 import asyncio
+import logging
 
 from chicken_agents.apps.web.executor import Executor
 from chicken_agents.apps.web.refusal import Refusal
-from chicken_agents.games.dice.solution import can_solve, is_solved, solution
+from chicken_agents.games import support
 from chicken_envs import Spec
 
 MOST_SOLVES = 8
-LARGEST_TARGET = 10_000
+
+log = logging.getLogger(__name__)
 
 
 class Solves:
     def __init__(self, most: int = MOST_SOLVES) -> None:
-        self._most, self._lane = most, Executor(1)
-        self._begun: dict[tuple[object, ...], asyncio.Task[object]] = {}
+        self._most, self._executor = most, Executor(1)
+        self._begun: dict[Spec, asyncio.Task[object]] = {}
+
+    def allows(self, spec: Spec) -> bool:
+        """Whether `ensure` would not refuse these rules."""
+        has_room = len(self._begun) < self._most and support(spec).is_quick_to_solve(spec)
+        return spec in self._begun or has_room or not _needs_solving(spec)
 
     async def ensure(self, spec: Spec) -> None:
         """Returns once exact play under these rules, if there is such a thing, needs no more solving."""
-        if not can_solve(spec) or is_solved(spec):
+        if not _needs_solving(spec):
             return
-        rules = tuple(spec.rules.values())
-        if rules not in self._begun:
-            if len(self._begun) >= self._most or spec.rules["target"] > LARGEST_TARGET:
-                raise Refusal(
-                    429,
-                    "Perfect play under these rules is not worked out yet, and is past this server's limit of "
-                    f"{self._most} new sets of rules with a target up to {LARGEST_TARGET:,}. "
-                    "Its owner can run `evaluate.py solve dice` with these rules.",
-                )
-            self._begun[rules] = asyncio.create_task(self._lane.run(solution, spec))
-        await asyncio.shield(self._begun[rules])
+        if not self.allows(spec):
+            log.warning("%r is past the limit on solves. Run `evaluate.py solve %s` with its rules.", spec, spec.game)
+            raise Refusal(
+                429,
+                "Perfect play under these rules is not worked out yet, and is more than this server takes on unasked. "
+                "Whoever runs the server can see how to add it.",
+            )
+        if spec not in self._begun:
+            self._begun[spec] = asyncio.create_task(self._executor.run(support(spec).regret_meter, spec))
+        await asyncio.shield(self._begun[spec])
+
+
+def _needs_solving(spec: Spec) -> bool:
+    return support(spec).can_solve(spec) and not support(spec).is_solved(spec)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from chicken_agents.core.presenter import Presenter
 from chicken_agents.core.support import Support
 from chicken_agents.games.chickenfoot.play_statistics import STATISTICS
 from chicken_agents.games.chickenfoot.scripted import Heuristic, Novice
@@ -22,6 +23,11 @@ class ChickenfootSupport(Support):
     shipped = Path(__file__).with_name("shipped")
     play_statistics = STATISTICS
     choice_kinds = ("with a boneyard", "boneyard empty")
+
+    def presenter(self) -> Presenter:
+        from chicken_agents.games.chickenfoot.presenter import ChickenfootPresenter
+
+        return ChickenfootPresenter()
 
     def best(self, spec: Spec) -> str:
         return "search"

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from chicken_agents.core.presenter import Presenter
 from chicken_agents.core.support import Support
 from chicken_agents.games.dice.play_statistics import STATISTICS
 from chicken_agents.games.dice.scripted import Heuristic, Novice
@@ -25,6 +26,11 @@ class DiceSupport(Support):
     play_statistics = STATISTICS
     choice_kinds = ("keeps", "bank or roll", "steals")
     hint_effort = 4000
+
+    def presenter(self) -> Presenter:
+        from chicken_agents.games.dice.presenter import DicePresenter
+
+        return DicePresenter()
 
     def best(self, spec: Spec) -> str:
         from chicken_agents.games.networks import shipped_weights
@@ -45,6 +51,9 @@ class DiceSupport(Support):
         from chicken_agents.games.dice.solution import is_solved
 
         return is_solved(spec)
+
+    def is_quick_to_solve(self, spec: Spec) -> bool:
+        return bool(spec.rules["target"] <= 10_000)  # up to the usual game
 
     def regret_meter(self, spec: Spec, show_progress: bool = False) -> Callable[[Array, Array, Array], Array]:
         from chicken_agents.games.dice.regret import regrets

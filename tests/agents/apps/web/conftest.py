@@ -2,14 +2,14 @@ import random
 
 import pytest
 
-from chicken_agents.apps.web import game_manager as hall
+from chicken_agents.apps.web import game_manager
 from serving import serving
 
 
 @pytest.fixture(autouse=True)
 def seeded_games(monkeypatch):
     generator = random.Random(0)
-    monkeypatch.setattr(hall, "new_seed", lambda: generator.getrandbits(128))
+    monkeypatch.setattr(game_manager, "new_seed", lambda: generator.getrandbits(128))
 
 
 @pytest.fixture(scope="module")

@@ -79,7 +79,7 @@ def by_pointer(page, choices):
     elif verb == "play":
         assert page.locator(".end.lit").count()
         press(page, f".in-hand[value='{'-'.join(sorted(what.split('-'), reverse=True))}']")
-        if "on" in choices[0]:
+        if page.locator(".held").count():
             assert page.locator(".end.lit").count() == 2
             press(page, f"#answers button:has-text('On the {what[0]}')")
     else:
@@ -90,7 +90,11 @@ def by_keyboard(page, choices):
     first, *then = cautious(choices)
     if first.startswith("play"):
         page.keyboard.press("ArrowRight")
-        is_two_way = page.evaluate("document.activeElement.value") in [c["move"][5:] for c in choices if "on" in c]
+        is_two_way = page.evaluate("document.activeElement.value") in [
+            c["move"][5:]
+            for c in choices
+            if c["move"][5] != c["move"][7] and any(o["move"][5:] == c["move"][:4:-1] for o in choices)
+        ]
         keys = ["Enter"] * (1 + is_two_way)
     else:
         keys = [*first.split()[1:] * (len(choices) > 1), then[0][0]] if then else [first[0]]

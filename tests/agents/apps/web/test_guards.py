@@ -1,6 +1,7 @@
 """What the server refuses."""
 
 import pytest
+from opentelemetry import trace
 
 from chicken_agents.apps.web.guard import LARGEST_BODY
 from serving import ask_for_game, new_game, serving
@@ -56,6 +57,8 @@ def test_a_browser_can_name_only_the_agents_on_offer(server, name):
     [
         ({"game": "chess"}, "Unknown game"),
         ({"rules": {"target": 510}}, "multiple of 50"),
+        ({"rules": {"target": 1000.5}}, "target must be a whole number"),
+        ({"extras": ["forfeits"]}, "Unknown extra"),
         ({"rules": {"max_turns": 1}}, "cannot be set from a browser"),
         ({"rules": {"players": 3}}, "the number of seats"),
         ({"seats": ["@novice", "@novice"]}, "a person's"),
@@ -76,6 +79,26 @@ def test_a_wrong_link_leads_nowhere(server):
     (ann,) = new_game(server)
     assert len(ann.token) >= 24
     assert server.get(f"/api/seats/{ann.token[:-1]}").status_code == 404
+    page = server.get("/seat/")
+    assert (page.status_code, page.headers["Content-Type"]) == (404, "text/html; charset=utf-8")
+
+
+def test_links_are_not_handed_to_a_programs_own_telemetry(tmp_path, monkeypatch):
+    spans = []
+
+    class Tracer(trace.NoOpTracer):
+        def start_span(self, name, *arguments, **keywords):
+            spans.append((name, keywords))
+            return super().start_span(name, *arguments, **keywords)
+
+    class Provider(trace.TracerProvider):
+        def get_tracer(self, *_, **__):
+            return Tracer()
+
+    monkeypatch.setattr(trace, "_TRACER_PROVIDER", Provider())
+    with serving(tmp_path) as server:
+        server.get("/api/seats/secret")
+    assert spans == []
 
 
 def test_open_games_are_limited_and_a_finished_one_makes_room(tmp_path):
@@ -86,8 +109,11 @@ def test_open_games_are_limited_and_a_finished_one_makes_room(tmp_path):
         assert ask_for_game(server).status_code == 201
 
 
-def test_browsers_cannot_have_tables_solved_without_limit(tmp_path):
+def test_browsers_cannot_have_tables_solved_without_limit(tmp_path, caplog):
     with serving(tmp_path, most_solves=0) as server:
         answer = ask_for_game(server, seats=["Ann", "@optimal"], rules={"target": 650, "bonus": 50})
+        offered = server.post("/api/agents", json={"game": "dice", "rules": {"target": 650, "bonus": 50}}).json()
+    assert not {"optimal", "best"} & set(offered["agents"])
     assert answer.status_code == 429
-    assert "evaluate.py solve dice" in answer.json()["error"]
+    assert "not worked out yet" in answer.json()["error"]
+    assert "evaluate.py solve dice" in caplog.text

@@ -13,11 +13,10 @@ import numpy as np
 import pytest
 
 from chicken_agents.apps.store import NewMoves
-from chicken_agents.apps.web import frames, live, rivals
+from chicken_agents.apps.web import coaching, live, rivals
 from chicken_agents.apps.web.move_writer import MoveWriter
-from chicken_envs import Record, Table, game_spec
+from chicken_envs import Record, Table
 from chicken_envs.records import Move
-from playing import positions
 from serving import Chair, cautious, new_game, serving
 
 
@@ -88,15 +87,15 @@ def test_moves_that_wait_for_the_disk_share_a_write_and_none_is_done_before_it()
             raise sqlite3.OperationalError("database or disk is full")
 
     async def write():
-        scribe = MoveWriter(SimpleNamespace(add_moves=slow_disk))
-        writes = [asyncio.create_task(scribe.write("a"))]
+        writer = MoveWriter(SimpleNamespace(add_moves=slow_disk))
+        writes = [asyncio.create_task(writer.write("a"))]
         await asyncio.to_thread(begun.wait)
         for moves in "bc":
-            writes.append(asyncio.create_task(scribe.write(moves)))
+            writes.append(asyncio.create_task(writer.write(moves)))
             done, _ = await asyncio.wait(writes, timeout=0.01)
             assert not done
         released.set()
-        return [*await asyncio.gather(*writes, return_exceptions=True), await scribe.write("d")]
+        return [*await asyncio.gather(*writes, return_exceptions=True), await writer.write("d")]
 
     assert [isinstance(outcome, sqlite3.Error) for outcome in asyncio.run(write())] == [False, True, True, False]
     assert batches == [["a"], ["b", "c"], ["d"]]
@@ -244,22 +243,47 @@ def test_the_stored_moves_are_those_that_the_table_itself_records(server, game, 
     assert {move.name for move in record.moves} >= ({"roll", "steal"} if game == "dice" else {"draw"})
 
 
-def test_each_keep_is_foreseen_as_the_table_would_show_it():
-    spec, busts = game_spec("dice", target=1000, opening=300, exact=True), 0
-    for table in (table for seed in range(5) for table in positions(spec, seed)):
-        for keep in (choice for choice in frames.choices(table) if "points" in choice):
-            kept = table.copy()
-            kept.play(keep["move"])
-            view = kept.view(0)
-            event = next(event for event in reversed(view["history"]) if event["event"] == "keep")
-            is_bust = any(later["event"] == "bust" for later in view["history"] if later["number"] > event["number"])
-            then = [] if is_bust else [spec.action_names[action] for action in kept.legal_actions()]
-            shown = {key: view[key] for key in ("turn_points", "dice_left", "chicken_left")}
-            assert (
-                json.loads(json.dumps(keep)) == {"move": keep["move"], "points": event["points"], "then": then} | shown
-            )
-            busts += is_bust
-    assert busts
+def test_a_hint_on_a_forced_keep_weighs_the_roll_against_the_bank(server):
+    while True:
+        ann, _ = new_game(server, seats=["Ann", "Ben"], rules={"target": 1000, "opening": 0})
+        if len(choices := ann.move(ann.look())["choices"]) == 1:
+            break
+    advice = ann.post("/hint", after=1).json()
+    (keep,) = advice["moves"]
+    assert {move["move"] for move in advice["then"]} == {"roll", "bank"} == set(choices[0]["then"])
+    assert advice["then"][0]["move"] == keep["then"]
+    assert advice["then"][0]["win_chance"] == pytest.approx(keep["win_chance"], abs=1e-4)
+
+
+def test_a_slow_hint_is_asked_for_again_and_counts_only_once_it_is_given(server, monkeypatch):
+    released = threading.Event()
+
+    def slow_hint(*_, **__):
+        released.wait()
+        return {"moves": []}
+
+    monkeypatch.setattr(coaching, "hint", slow_hint)
+    ann, ben = new_game(server, "chickenfoot", ["Ann", "Ben"])
+    mover = ann if ann.look()["choices"] else ben
+    assert [mover.post("/hint?wait=0", after=0).status_code for _ in range(3)] == [202] * 3
+    assert sum(stored(ann).notes["hints"]) == 0
+    released.set()
+    assert mover.post("/hint?wait=20", after=0).status_code == 200
+    assert sum(stored(ann).notes["hints"]) == 1
+
+
+def test_the_replay_has_each_rounds_end(server):
+    (ann,) = new_game(server, "chickenfoot")
+    ann.play()
+    log = ann.look()["log"]
+    ended = next(event for event in log if "round" in event)
+    made = sum("move" in event for event in log[: ended["number"]])
+    frame = ann.get("/replay", after=made).json()
+    assert frame["view"]["table"] == []
+    assert [frame["closing"]["view"][key] for key in ("table", "hands")] == [
+        ended["round"][key] for key in ("table", "hands")
+    ]
+    assert ann.get("/replay", after=made - 1).json()["closing"] is None
 
 
 def test_a_page_that_is_far_behind_skips_to_the_present(server, monkeypatch):

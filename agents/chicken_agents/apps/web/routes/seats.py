@@ -3,21 +3,20 @@
 import asyncio
 import json
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field, StrictInt
 
 from chicken_agents.apps.web.frames import replayed
+from chicken_agents.apps.web.jobs import Wait, still_working
 from chicken_agents.apps.web.live import LiveGame
 from chicken_agents.apps.web.refusal import Refusal
 from chicken_agents.apps.web.site import Site
 from chicken_envs import Record
 
-LONGEST_WAIT = 25.0  # seconds; proxies and browsers drop a request that stays silent much longer
 QUICK_ANSWER = 0.4  # seconds; less than a page leaves a move on the table before it shows the next
-Wait = Annotated[float, Query(ge=0, le=LONGEST_WAIT)]
 
 
 class Position(BaseModel):
@@ -74,7 +73,8 @@ def routes(site: Site) -> APIRouter:
         ]
         study = game.person and {"person": game.person, "game": (game.place or 0) + 1}
         table = {"game": game.spec.game, "rules": game.spec.rules, "seat": seat, "players": players, "study": study}
-        return _sent(_with(present, table | {"coached": not blind}))
+        about = {"id": game.id, "extras": game.notes.get("extras", []), "coached": not blind}
+        return _sent(_with(present, table | about))
 
     @router.get("/news")
     async def follow(token: str, after: int, wait: Wait = 0) -> Response:
@@ -92,13 +92,14 @@ def routes(site: Site) -> APIRouter:
         return _sent(news(game, seat, wanted.after))
 
     @router.post("/hint")
-    async def hint(token: str, position: Position) -> Response:
-        return JSONResponse(await site.coaching.hint(*await coached(token), position.after))
+    async def hint(token: str, position: Position, wait: Wait | None = None) -> Response:
+        advice = await site.coaching.hint(*await coached(token), position.after, wait)
+        return JSONResponse(advice) if advice else still_working()
 
     @router.get("/review")
     async def review(token: str, wait: Wait = 0) -> Response:
         ready = await site.coaching.review((await finished(token))[0], wait)
-        return JSONResponse(ready or {"working": True}, 200 if ready else 202)
+        return JSONResponse(ready) if ready else still_working()
 
     @router.get("/replay")
     async def replay(token: str, after: int) -> Response:
