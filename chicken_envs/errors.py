@@ -13,11 +13,24 @@ _SHORT.maxstring = _SHORT.maxother = 80
 
 
 class BadInput(ValueError):
-    """A user's mistake. The message names the cause and the cure."""
+    """A mistake in an argument, option or file. The message names the cause and the cure.
+
+    Examples:
+        >>> import chicken_envs
+        >>> try:
+        ...     chicken_envs.game_spec("dice", players=1)
+        ... except chicken_envs.BadInput as error:
+        ...     print(error)
+        players must be a whole number from 2 to 8, not 1.
+    """
 
 
 class IllegalMove(BadInput):
     """A move that the position does not allow. No game has changed."""
+
+
+class CannotWrite(BadInput, OSError):
+    """A file could not be written, as on a full disk. The message names it, and says what is safe."""
 
 
 class MissingExtra(ImportError):

@@ -1,9 +1,11 @@
 """Reading text as people really save it, and writing files whole or not at all."""
 
-import codecs
+import json
+import math
 import os
 import re
 import shutil
+import time
 import tomllib
 import uuid
 from collections.abc import Iterator
@@ -11,25 +13,19 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import charset_normalizer
+
 from chicken_envs.errors import BadInput, quoted
 from chicken_envs.stored_work import AnyPath, check_replaceable, work_in
-from chicken_envs.typed_numbers import POINTED_THOUSANDS
+from chicken_envs.typed_numbers import parse_float
 
 SETTINGS_LIMIT = 1 << 20
 
 # tomllib takes time and memory by the square of a dotted key's depth.
 _DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}""")
-
-
-def encoding_of(head: bytes) -> str:
-    """The encoding of a text file that starts with `head`."""
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if head[1:2] == b"\0":
-        return "utf-16-le"
-    return "utf-16-be" if head[:1] == b"\0" else "utf-8-sig"
+# The first candidate that can decode the text is wanted. Judged by its language, a short text is often misread.
+_FIRST_THAT_FITS: dict[str, Any] = {"steps": 1, "chunk_size": 1, "threshold": math.inf, "preemptive_behaviour": False}
+_REPLACE_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6)  # seconds
 
 
 def open_to_read(path: AnyPath) -> BinaryIO:
@@ -41,12 +37,18 @@ def open_to_read(path: AnyPath) -> BinaryIO:
         raise BadInput(f"{quoted(path)} is not a file's path.") from None
 
 
-def decode(data: bytes, encoding: str) -> str:
-    """Text in `encoding`, or failing that in the code page that Windows editors use."""
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError:
-        return data.decode("cp1252" if encoding.startswith("utf-8") else encoding, errors="replace")
+def wide_encoding(data: bytes) -> str | None:
+    """The UTF-16 or UTF-32 that a file's first bytes show. None for the encodings in which ASCII is one byte."""
+    encoding = json.detect_encoding(data[:4])
+    return None if encoding.startswith("utf-8") else encoding
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """Text in `encoding`. By default that is UTF-8, or else the code page that Windows editors use."""
+    if encoding is None:
+        match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "cp1252"], **_FIRST_THAT_FITS).best()
+        encoding = match.encoding if match else "cp1252"
+    return data.decode(encoding, errors="replace").removeprefix("\ufeff")
 
 
 def read_text(path: AnyPath, limit: int = SETTINGS_LIMIT) -> str:
@@ -55,16 +57,11 @@ def read_text(path: AnyPath, limit: int = SETTINGS_LIMIT) -> str:
         data = file.read(limit + 1)
     if len(data) > limit:
         raise BadInput(f"{path} is larger than the limit of {limit:,} bytes.")
-    return decode(data, encoding_of(data)).replace("\r\n", "\n").replace("\r", "\n")
+    return decode(data, wide_encoding(data)).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def tidy_key(key: str) -> str:
     return key.strip().lower().replace("-", "_")
-
-
-def _float_unless_ambiguous(text: str) -> float | str:
-    """Leaves 10.000 as it was typed, so that `read_whole` can refuse it."""
-    return text if POINTED_THOUSANDS.fullmatch(text) else float(text)
 
 
 def read_toml(path: AnyPath) -> dict[str, Any]:
@@ -73,7 +70,7 @@ def read_toml(path: AnyPath) -> dict[str, Any]:
     if _DEEP_KEY.search(text):
         raise BadInput(f"{path} has a key of more than 32 dotted parts.")
     try:
-        table = tomllib.loads(text, parse_float=_float_unless_ambiguous)
+        table = tomllib.loads(text, parse_float=parse_float)
     except (ValueError, RecursionError) as error:
         place = re.search(r"at line (\d+)", str(error)[-60:])
         line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
@@ -87,13 +84,27 @@ def read_toml(path: AnyPath) -> dict[str, Any]:
     return tidy
 
 
+def is_stream(path: AnyPath) -> bool:
+    """Whether a path is a pipe or a device, which can be written to but must not be replaced."""
+    return os.path.exists(path) and not os.path.isfile(path)
+
+
+def _replace(draft: Path, path: Path) -> None:
+    """Windows refuses while another program has either file open, as a reader or a virus scanner does for a moment."""
+    for pause in _REPLACE_PAUSES:
+        with suppress(PermissionError):
+            return os.replace(draft, path)
+        time.sleep(pause)
+    os.replace(draft, path)
+
+
 @contextmanager
 def atomic_write(path: AnyPath, kind: str | None = None) -> Iterator[BinaryIO]:
     """A file that replaces `path` once it is complete and on the disk. Makes missing folders.
 
     Stored work is replaced only by its own kind. That is `kind`, or else what the new content is.
     """
-    if os.path.exists(path) and not os.path.isfile(path):  # such as a pipe, which must not be replaced
+    if is_stream(path):
         with open(path, "wb") as file:
             yield file
         return
@@ -108,7 +119,7 @@ def atomic_write(path: AnyPath, kind: str | None = None) -> Iterator[BinaryIO]:
             file.flush()
             os.fsync(file.fileno())
         check_replaceable(path, kind or work_in(draft))
-        os.replace(draft, path)
+        _replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)
 

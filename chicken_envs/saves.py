@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from chicken_envs.errors import BadInput
 from chicken_envs.files import AnyPath
-from chicken_envs.record_files import read_records, write_records
+from chicken_envs.record_files import read_records, records_in, rewriting, write_records
 from chicken_envs.records import Record
 from chicken_envs.stored_work import RECORDS, check_replaceable, work_in
 from chicken_envs.table import Table
@@ -83,12 +83,14 @@ def export_records(path: AnyPath, records: Iterable[Record]) -> None:
     """Replaces a file with these games, unless that would lose one of its own. Then it raises `BadInput`."""
     records = list(records)
     check_replaceable(path, RECORDS)
-    if work_in(path) or (os.path.isfile(path) and os.fspath(path).lower().endswith(".jsonl")):
+    if not (work_in(path) or (os.path.isfile(path) and os.fspath(path).lower().endswith(".jsonl"))):
+        return write_records(path, records)
+    with rewriting(path) as (file, draft):
         try:
-            old = list(read_records(path, check=False))
+            old = list(records_in(path, file, check=False))
         except BadInput as error:
             raise BadInput(f"{path} is left as it is, since it may hold games that would be lost. {error}") from None
         superseded, _ = _merge([*old, *records])
         if lost := sum(place not in superseded for place in range(len(old))):
             raise BadInput(f"{path} is left as it is, since {lost:,} of its games would be lost. Name another file.")
-    write_records(path, records)
+        draft.writelines(f"{record.to_json()}\n".encode() for record in records)

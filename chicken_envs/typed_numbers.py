@@ -14,9 +14,16 @@ _GROUPED = rf"[1-9]\d{{0,2}}(?:{_SEPARATOR}\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}"
 _NUMBER = re.compile(rf"[-+]?(?:(?:{_GROUPED}|{_DIGITS})(?:\.(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE][-+]?\d{{1,4}})?")
 _DECIMAL_COMMA = re.compile(r"[-+]?[\d. ]*,\d+(?:[eE][-+]?\d+)?")
 _LONGEST = 200  # characters
+_POINTED_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(?:\.\d{3})+")  # 10.000 is ten, or in Germany ten thousand
 
-# Ten thousand to half of the world, and ten to the other half.
-POINTED_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(?:\.\d{3})+")
+
+class _Pointed(float):
+    """A number that a file spelt like 10.000."""
+
+
+def parse_float(text: str) -> float:
+    """For JSON and TOML parsers, so that `read_whole` can still tell 10.000 from 10.0."""
+    return _Pointed(text) if text.endswith(".000") else float(text)
 
 
 def _tidy(text: str) -> str:
@@ -61,7 +68,9 @@ def read_whole(name: str, value: object, low: int = 0, high: int | None = None) 
     >>> [read_whole("games", text) for text in ("1,000", "1 000", "1_000", "1e3", 1000.0)]
     [1000, 1000, 1000, 1000, 1000]
     """
-    if isinstance(value, str) and POINTED_THOUSANDS.fullmatch(text := _tidy(value)):
+    if isinstance(value, _Pointed):
+        value = f"{value:.3f}"
+    if isinstance(value, str) and _POINTED_THOUSANDS.fullmatch(text := _tidy(value)):
         raise BadInput(
             f"{name} must be a whole number, and the point in {quoted(text)} could be a decimal point. "
             f"If it separates thousands, write {text[:_LONGEST].replace('.', '')}."

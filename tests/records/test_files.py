@@ -1,9 +1,12 @@
+import itertools
 import os
 import stat
+import time
+from contextlib import nullcontext
 
 import pytest
 
-from chicken_envs.files import atomic_write, write_whole
+from chicken_envs.files import atomic_write, read_text, write_whole
 
 unix_only = pytest.mark.skipif(os.name != "posix", reason="needs Unix files")
 
@@ -36,3 +39,28 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     with open(os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
         write_whole(tmp_path / "pipe", "text")
         assert reader.read() == b"text"
+
+
+@pytest.mark.parametrize(("refusals", "left"), [(3, "new"), (100, "old")])
+def test_a_file_that_windows_holds_open_is_replaced_once_it_is_let_go(tmp_path, monkeypatch, refusals, left):
+    write_whole(tmp_path / "file", "old")
+    tries, really_replace = itertools.count(), os.replace
+
+    def replace_as_windows(draft, path):
+        if next(tries) < refusals:
+            raise PermissionError(13, "Access is denied")
+        really_replace(draft, path)
+
+    monkeypatch.setattr(os, "replace", replace_as_windows)
+    monkeypatch.setattr(time, "sleep", lambda seconds: None)
+    with nullcontext() if left == "new" else pytest.raises(PermissionError):
+        write_whole(tmp_path / "file", "new")
+    assert [path.read_text() for path in tmp_path.iterdir()] == [left]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("name", ["", "Zoë", "Øÿ", "€€€", "é", "Šárka", "CAFÉ\xa0! é"])
+def test_a_short_file_with_accents_is_not_misread(tmp_path, encoding, name):
+    for text in (f'a="{name}"', f"# coding: koi8-r {name}\n"):
+        (tmp_path / "file").write_bytes(text.encode(encoding))
+        assert read_text(tmp_path / "file") == text

@@ -66,6 +66,28 @@ def test_a_game_typed_by_hand_needs_only_its_moves():
     assert Table.from_record(record).view(0)["scores"] == [2000, 0]
 
 
+TYPED = '{"format": "chicken-record", "version": "1", "game": "dice", %s}'
+
+
+def test_typed_numbers_are_read_as_in_any_other_file():
+    record = Record.from_json(TYPED % '"rules": {"Target": "2,000", "bonus": 500.0, "final-round": "no"}, "seed": 1e3')
+    assert (record.spec, record.seed) == (game_spec("dice", target=2000, bonus=500, final_round=False), 1000)
+    with pytest.raises(BadInput, match="write 10000"):
+        Record.from_json(TYPED % '"rules": {"max_turns": 10.000}')
+
+
+@pytest.mark.parametrize(("slip", "key"), [("rule", "rules"), ("move", "moves"), ("palyers", "players")])
+def test_a_mistyped_key_is_refused_with_the_nearest(slip, key):
+    with pytest.raises(BadInput, match=f"'{slip}'. Did you mean '{key}'"):
+        Record.from_json(TYPED % f'"{slip}": []')
+
+
+@pytest.mark.parametrize("key", ["date", "name", "started"])
+def test_a_key_of_the_writers_own_is_left_out_with_a_warning(key):
+    with pytest.warns(UserWarning, match=f"'{key}'.*left out"):
+        assert Record.from_json(TYPED % f'"{key}": "Friday"').spec == game_spec("dice")
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\n \n"])
 def test_a_file_is_read_and_added_to_however_it_was_saved(path, games, encoding, line_end):
@@ -88,7 +110,7 @@ def test_a_cut_off_last_line_loses_only_that_game(path, games, whole, kept):
     path.write_bytes("".join(f"{line}\n" for line in LINES[:whole]).encode() + LINES[0].encode()[:kept])
     with pytest.warns(UserWarning, match=f"line {whole + 1} is cut off"):
         assert list(read_records(path)) == games[:whole]
-    with RecordWriter(path) as writer:
+    with RecordWriter(path) as writer, pytest.warns(UserWarning, match="has been removed"):
         writer.write(games[2])
     assert list(read_records(path)) == [*games[:whole], games[2]]
 
@@ -134,6 +156,8 @@ ROLL = [0, "roll", "1 2 3 4 6 -"]
         ({"result": {"winners": [0]}}, "The record's result is .* but its moves give none"),
         ({"players": ["Ann"]}, "A record's players must be 2 names"),
         ({"rules": {"target": 7}}, "target must be"),
+        ({"rules": {"target": "2,5"}}, "target must be .*decimal point"),
+        ({"target": 2000}, "target is a rule, so it belongs inside"),
         ({"game": "chess"}, "Unknown game"),
         ({"version": 2}, "This record's version is past 1.*Upgrade"),
         ({"format": "pgn"}, "This is not a game record"),
