@@ -1,11 +1,12 @@
 """What the tools need to know about playing one game. Each game's folder overrides the parts that it has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from chicken_agents.core.advisor import Advisor
 from chicken_agents.core.play_statistics import PlayStatistics
 from chicken_agents.core.presenter import Presenter
 from chicken_envs import Agent, BadInput, Spec
@@ -13,6 +14,7 @@ from chicken_envs.compiled import Array
 
 if TYPE_CHECKING:
     from chicken_agents.core.judge import Judge
+    from chicken_agents.core.solved_game import SolvedGame
     from chicken_agents.core.weights import Weights
 
 
@@ -57,6 +59,10 @@ class Support:
         """Whether a server may solve these rules because a browser asks, with nobody there to agree."""
         return False
 
+    def solve(self, spec: Spec, scores: Sequence[Sequence[int]], show_progress: bool) -> "SolvedGame":
+        """Perfect play, with charts for each of `scores`, or for a spread of scores if there are none."""
+        raise _unsolved(spec)
+
     def regret_meter(self, spec: Spec, show_progress: bool = False) -> Callable[[Array, Array, Array], Array]:
         """Solves the game. The result, given `(games, rows, actions)`, is the chance to win that each action loses."""
         raise _unsolved(spec)
@@ -64,6 +70,10 @@ class Support:
     def judge(self, spec: Spec, effort: int | None, threads: int, show_progress: bool) -> "Judge":
         """What values this game's moves, for grades, hints and the coach."""
         raise BadInput(f"There is no judge of {spec.title}'s moves. Measure agents with a match.")
+
+    def advisor(self) -> Advisor:
+        """How `advise` reads a position at a real table."""
+        return Advisor()
 
     def kinds_of(self, spec: Spec, observations: Array, masks: Array) -> Array:
         """Each row's place in `choice_kinds`."""

@@ -3,13 +3,14 @@
 import argparse
 import difflib
 import json
+import math
 import os
 import re
 import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from chicken_agents.apps.cli.launch import INTERRUPTED, MISTAKE
 from chicken_envs import GAMES, BadInput, Spec, game_spec
@@ -17,6 +18,9 @@ from chicken_envs.errors import MissingExtra, quoted
 from chicken_envs.files import tidy_key
 from chicken_envs.games import game_type
 from chicken_envs.options import read_options
+from chicken_envs.typed_numbers import read_number, read_whole
+
+T = TypeVar("T")
 
 
 class Parser(argparse.ArgumentParser):
@@ -60,12 +64,29 @@ def _initials(name: str) -> str:
 def whole(low: int = 0, high: int = 2**63 - 1) -> Callable[[str], int]:
     """An argument type: a whole number within bounds, which may be written 1,000 or 1_000 or 1e3."""
 
-    def parse(text: str) -> int:
-        match = re.fullmatch(r"([0-9]{1,40})(?:e([0-9]{1,2}))?", text.strip().lower().replace(",", "").replace("_", ""))
-        if not match or not low <= (number := int(match[1]) * 10 ** int(match[2] or 0)) <= high:
-            allowed = f"of {low} or more" if high == 2**63 - 1 and len(text) < 19 else f"from {low} to {high:,}"
-            raise argparse.ArgumentTypeError(f"needs a whole number {allowed}, not {quoted(text)}")
-        return number
+    def read(text: str) -> int:
+        is_small = high == 2**63 - 1 and len(text) < 19 and "e" not in text.lower()  # so that limit is no news
+        try:
+            return read_whole("It", text, low, None if is_small else high)
+        except BadInput as error:
+            raise BadInput(str(error).replace(f" to {high},", f" to {high:,},", 1)) from None
+
+    return _argument_type(read)
+
+
+def number(low: float = -math.inf, high: float = math.inf) -> Callable[[str], float]:
+    """An argument type: any number within bounds."""
+    return _argument_type(lambda text: read_number("It", text, low, high))
+
+
+def _argument_type(read: Callable[[str], T]) -> Callable[[str], T]:
+    """argparse names the flag in an `ArgumentTypeError`, and throws the message of any other error away."""
+
+    def parse(text: str) -> T:
+        try:
+            return read(text)
+        except BadInput as error:
+            raise argparse.ArgumentTypeError(str(error).removeprefix("It ").removesuffix(".")) from None
 
     return parse
 
@@ -96,6 +117,14 @@ def add_json(parser: argparse.ArgumentParser) -> None:
 
 def print_json(data: Any) -> None:
     print(json.dumps(data, indent=2, allow_nan=False))
+
+
+def print_result(result: Any, as_json: bool) -> None:
+    """Prints what a command's function returned."""
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        print(result)
 
 
 @contextmanager

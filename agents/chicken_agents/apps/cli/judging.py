@@ -2,6 +2,7 @@
 
 import argparse
 import re
+from typing import Any
 
 from chicken_agents.apps.cli.common import whole
 from chicken_agents.evaluation.grading.judges import LEAST_EFFORT, MOST_EFFORT
@@ -13,6 +14,10 @@ def add_judge(parser: argparse.ArgumentParser) -> None:
     effort = "futures sampled for each estimate; 4 times as many halve the noise"
     parser.add_argument("--effort", type=whole(LEAST_EFFORT, MOST_EFFORT), metavar="N", help=effort)
     parser.add_argument("--threads", type=whole(1, MOST_THREADS), metavar="N", help="default: all cores")
+
+
+def judge_settings(arguments: argparse.Namespace) -> dict[str, Any]:
+    return {"effort": arguments.effort, "threads": arguments.threads, "show_progress": True}
 
 
 def scores(text: str) -> list[int]:

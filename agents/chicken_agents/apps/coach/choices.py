@@ -1,5 +1,6 @@
 """Every choice of the seat to move, best first."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from chicken_agents.core.judge import Judge
 from chicken_agents.core.reports.console import cost
 from chicken_agents.core.reports.text import table as text_table
 from chicken_agents.evaluation.grading.losses import is_clear, keys_for
+from chicken_agents.games import support
 from chicken_envs import BadInput, Table
 from chicken_envs.compiled import Array
 
@@ -17,16 +19,9 @@ def _values(judge: Judge, tables: list[Table]) -> tuple[Array, Array]:
     return judge.values(observations, masks, keys_for(observations, "pick"))
 
 
-def _follow_ups(judge: Judge, table: Table, actions: list[int]) -> dict[int, str]:
-    """What to do after each keep: roll, bank, or nothing since it went past an exact target."""
-    names, after = table.game_spec.action_names, {}
-    for action in actions:
-        if names[action].startswith("keep"):
-            after[action] = table.copy()
-            after[action].play(action)
-    alive = {action: kept for action, kept in after.items() if kept.to_move == table.to_move}
-    best = np.nanargmax(_values(judge, list(alive.values()))[0], axis=1) if alive else []
-    return dict.fromkeys(after, "bust") | {action: names[then] for action, then in zip(alive, best, strict=True)}
+def _best_moves(judge: Judge, tables: list[Table]) -> list[str]:
+    best = np.nanargmax(_values(judge, tables)[0], axis=1) if tables else []
+    return [table.game_spec.action_names[action] for table, action in zip(tables, best, strict=True)]
 
 
 def choices(judge: Judge, table: Table) -> list[dict[str, Any]]:
@@ -40,7 +35,7 @@ def choices(judge: Judge, table: Table) -> list[dict[str, Any]]:
         return []
     (values,), (errors,) = _values(judge, [table])
     actions = sorted(table.legal_actions(), key=lambda action: -values[action])
-    follow_ups = _follow_ups(judge, table, actions)
+    follow_ups = support(table.game_spec).advisor().follow_ups(table, partial(_best_moves, judge))
     return [
         {
             "action": action,

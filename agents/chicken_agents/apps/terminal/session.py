@@ -14,13 +14,16 @@ from chicken_agents.apps.terminal.help import help_page
 from chicken_agents.apps.terminal.keyboard import Stopper, ask
 from chicken_agents.apps.terminal.menu import Menu
 from chicken_agents.apps.terminal.seating import Seat, shown_names
-from chicken_agents.core.reports.console import how_judged
+from chicken_agents.games import support
 from chicken_envs import Agent, BadInput, Table
 from chicken_envs.asking import blamed_on
 from chicken_envs.drawing.words import status
+from chicken_envs.games import View
 
 _QUIT = ("quit", "q", "exit")
 _WIPE = "\x1b[2J\x1b[3J\x1b[H"  # the screen, and what has scrolled off it
+_EXACT = "These chances are exact, if both of you play perfectly from here."
+_ESTIMATED = "These chances are estimates, from trying each move many times. ± says how far off a cost may be."
 RECAP = 12  # events shown to someone who is handed the keyboard
 
 
@@ -37,7 +40,8 @@ class Session:
     def __post_init__(self) -> None:
         self.names = shown_names([seat.player for seat in self.seats])
         people = [number for number, seat in enumerate(self.seats) if seat.agent is None]
-        self._is_shared = self.table.game_spec.game == "chickenfoot" and len(people) > 1
+        self._presenter = support(self.table.game_spec).presenter()
+        self._is_shared = self._presenter.hides_hands and len(people) > 1
         self._onlooker = people[0] if people else 0
         self._on_screen: int | None = None  # whose hand can be seen
         self._log: list[Text] = []
@@ -51,14 +55,14 @@ class Session:
             while (seat := self.table.to_move) is not None:
                 agent = self.seats[seat].agent
                 action = self._choose(seat) if agent is None else self._ask(agent, seat)
-                hand = self.table.view(seat).get("hand", [])
+                before = self.table.view(seat)
                 with self.stopper.held_off():
                     self.table.play(action)
                 if self._on_screen != self.table.to_move:
                     self._hide_hand()
                 self._tell()
                 if agent is None and not self._is_shared:
-                    self._tell_drawn(seat, hand)
+                    self._tell_mover(seat, before)
                 time.sleep(self.pace if agent else 0)
         finally:
             self._hide_hand()
@@ -76,10 +80,9 @@ class Session:
         with blamed_on(self.names[seat]):
             return self.table.ask(agent)
 
-    def _tell_drawn(self, seat: int, before: list[str]) -> None:
-        view = self.table.view(seat)
-        if view["history"][-1]["event"] == "draw":
-            self.console.print(f"  It is the {(set(view['hand']) - set(before)).pop()}.", style="dim")
+    def _tell_mover(self, seat: int, before: View) -> None:
+        if news := self._presenter.tell_mover(before, self.table.view(seat)):
+            self.console.print(f"  {news}", style="dim")
 
     def _hide_hand(self) -> None:
         if self._on_screen is not None:
@@ -105,7 +108,7 @@ class Session:
         self.console.print(menu)
         while (typed := ask(f"{self.names[seat]}> ")) not in _QUIT:
             if typed in ("help", "h", "?", "rules"):
-                self.console.print(help_page(self.table.game_spec))
+                self.console.print(help_page(self.table.game_spec, self.shots))
             elif typed == "hint":
                 self._hint(seat, menu)
             elif typed == "board":
@@ -128,4 +131,4 @@ class Session:
             move | {"move": f"{menu.actions.index(move['action']) + 1}) {move['move']}"} for move in advice["moves"]
         ]
         self.console.out(choices_table(moves, advice["exact"]))
-        self.console.print(how_judged(advice["exact"], advice["judge"]), style="dim")
+        self.console.print(_EXACT if advice["exact"] else _ESTIMATED, style="dim")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from chicken_agents.core.advisor import Advisor
 from chicken_agents.core.presenter import Presenter
 from chicken_agents.core.support import Support
 from chicken_agents.games.chickenfoot.play_statistics import STATISTICS
@@ -41,6 +42,11 @@ class ChickenfootSupport(Support):
         from chicken_agents.games.chickenfoot.judge import SearchJudge
 
         return SearchJudge(spec, effort, threads)
+
+    def advisor(self) -> Advisor:
+        from chicken_agents.games.chickenfoot.advice.advisor import ChickenfootAdvisor
+
+        return ChickenfootAdvisor()
 
     def kinds_of(self, spec: Spec, observations: Array, masks: Array) -> Array:
         return (observations[:, spec.fields["boneyard"].start] == 0).astype(np.int64)

@@ -2,15 +2,50 @@
 
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
+from chicken_agents.core.advisor import Advisor, Detail
 from chicken_envs import BadInput, Spec, Table
 from chicken_envs.errors import quoted
 from chicken_envs.games.dice.notation import parse_throw, split_throw
-from chicken_envs.games.dice.state import AMOUNT_CAP, ASIDE, DECIDING, KEEPING, POINT
+from chicken_envs.games.dice.state import AMOUNT_CAP, ASIDE, DECIDING, FIRST_KEEP, KEEPING, POINT
 from chicken_envs.options import whole_number
 
 Hand = tuple[int, bool]  # regular dice, and whether the chicken die is with them
+
+
+class DiceAdvisor(Advisor):
+    details = (
+        Detail("turn", "POINTS", "the turn's points before this throw", is_number=True),
+        Detail("throw", "DICE", "like 1 1 4 4 6 C; C is a chicken up, - a blank", has_spaces=True),
+        Detail("offer", "POINTS,DICE[,C]", "what you could steal; C if the chicken die comes too"),
+        Detail("dice_left", "DICE[,C]", "with --turn: roll these, or bank?"),
+    )
+
+    def position(self, spec: Spec, scores: Sequence[int] | None, details: dict[str, Any]) -> Table:
+        if not scores:
+            raise BadInput("Give the scores, yours first, like --scores 2350,4100.")
+        offer = parse_offer(details["offer"]) if "offer" in details else None
+        dice_left = parse_hand(details["dice_left"]) if "dice_left" in details else None
+        turn, throw = details.get("turn", 0), details.get("throw")
+        return dice_position(spec, scores, turn=turn, throw=throw, offer=offer, dice_left=dice_left)
+
+    def remarks(self, table: Table) -> list[str]:
+        if not table.legal_actions():
+            return ["Nothing in that throw scores. It is a bust, and the turn passes."]
+        opening = table.game_spec.rules["opening"]
+        if opening and not table.state["scores"][table.to_move]:
+            return [f"You are not on the board yet, so you cannot steal, or bank less than {opening}."]
+        return []
+
+    def follow_ups(self, table: Table, best_moves: Callable[[list[Table]], list[str]]) -> dict[int, str]:
+        """What to do after each keep: roll, bank, or nothing since it went past an exact target."""
+        after = {keep: table.copy() for keep in table.legal_actions() if keep >= FIRST_KEEP}
+        for keep, kept in after.items():
+            kept.play(keep)
+        alive = {keep: kept for keep, kept in after.items() if kept.to_move == table.to_move}
+        return dict.fromkeys(after, "bust") | dict(zip(alive, best_moves(list(alive.values())), strict=True))
 
 
 def parse_hand(text: str, flag: str = "--dice-left") -> Hand:

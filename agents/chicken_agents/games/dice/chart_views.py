@@ -1,15 +1,22 @@
 """The charts of perfect play, as tables for a terminal and as a picture."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from chicken_agents.core.reports.console import rules_text
 from chicken_agents.core.reports.plots import INK, new_figure
-from chicken_agents.core.reports.text import table
-from chicken_agents.games.dice.charts import Cell, Span, cell, hands_of, levels_of, moves_of
+from chicken_agents.core.reports.text import printable, table
+from chicken_agents.core.solved_game import SolvedGame
+from chicken_agents.games.dice.advice import dice_position
+from chicken_agents.games.dice.charts import Cell, Span, cell, chart, hands_of, levels_of, moves_of
+from chicken_agents.games.dice.solution import solution as solution_of
 from chicken_agents.games.dice.solved_values import Solution
+from chicken_agents.games.dice.solver import check_solvable
+from chicken_envs import BadInput, Spec
 from chicken_envs.games.dice.state import POINT
 
 if TYPE_CHECKING:
@@ -22,6 +29,53 @@ _MARKS = {
     "*": "but not at every larger amount: --scores MINE,THEIRS lists them",
     "!": "but roll on if banking would reach the target and leave the rival these dice",
 }
+
+
+@dataclass(frozen=True)
+class SolvedDice(SolvedGame):
+    solution: Solution = field(repr=False)
+    lists_every_amount: bool = field(repr=False)  # or else only the least, which fits many scores in one table
+
+    def to_dict(self) -> dict[str, Any]:
+        cells = {move: [entry._asdict() for row in rows for entry in row] for move, rows in self.charts.items()}
+        path = self.solution.path
+        return super().to_dict() | {"cap": self.solution.cap, "table": path and str(path)} | cells
+
+    def __str__(self) -> str:
+        chicken = "; +C is with the chicken die" if self.spec.rules["chicken_faces"] else ""
+        heading = (
+            f"{rules_text(self.spec)}, played perfectly\n"
+            f"The first player wins {self.first_player_wins:.4%} of games.\n"
+            f"Dice are those that would be thrown next{chicken}."
+        )
+        charts = self._every_amount() if self.lists_every_amount else self._least_amounts()
+        cached = f"Table: {printable(self.solution.path)}" if self.solution.path else ""
+        return "\n\n".join(filter(None, [heading, *charts, cached]))
+
+    def _least_amounts(self) -> list[str]:
+        cells = [entry for rows in self.charts.values() for row in rows for entry in row]
+        tables = [f"{TITLES[move]}\n{chart_table(rows)}" for move, rows in self.charts.items()]
+        return [*tables, "\n".join(legend(cells))]
+
+    def _every_amount(self) -> list[str]:
+        parts = []
+        for place, (first, *_) in enumerate(self.charts["bank"]):
+            spans = spans_table({move: rows[place] for move, rows in self.charts.items()})
+            parts.append(f"You have {first.own}, and your rival has {first.rival}\n{spans}")
+        return parts
+
+    def _picture(self) -> "Figure":
+        return chart_picture(self.solution, rules_text(self.spec))
+
+
+def solved_dice(spec: Spec, scores: Sequence[Sequence[int]], show_progress: bool) -> SolvedDice:
+    check_solvable(spec)
+    for pair in scores:
+        if dice_position(spec, pair).state["last_turns"]:
+            raise BadInput("The charts stop short of the last turn, where you roll until you lead. Try advise.")
+    solved = solution_of(spec, show_progress)
+    charts = {move: chart(solved, move, scores) for move in moves_of(spec)}
+    return SolvedDice(spec, solved.first_player_wins, charts, solved, bool(scores))
 
 
 def _marks(entry: Cell) -> str:

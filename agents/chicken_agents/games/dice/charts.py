@@ -18,18 +18,29 @@ Span = tuple[int, int | None]  # the least and most points; None for no end
 
 
 class Cell(NamedTuple):
-    """The amounts at which a move is right, for one pair of scores and the dice that would be thrown."""
+    """The amounts at which a move is right, for one pair of scores and the dice that would be thrown.
+
+    Attributes:
+        own: The mover's score.
+        rival: The rival's score.
+        dice: The regular dice that would be thrown next.
+        chicken: Whether the chicken die is with them.
+        spans: Each range of points in which the move is right, as `(least, most)`. `most` is `None` for no end.
+        has_gaps: Whether the move is wrong at some larger amount that is still short of the target.
+        stops_short: Whether banking is right at some amount, but not once that would reach the target.
+    """
 
     own: int
     rival: int
     dice: int
     chicken: bool
     spans: list[Span]
-    has_gaps: bool  # the move is wrong at some larger amount that is still short of the target
-    stops_short: bool  # banking is right at some amount, but not once that would reach the target
+    has_gaps: bool
+    stops_short: bool
 
     @property
     def least(self) -> int | None:
+        """The least amount at which the move is right, or `None` if it never is."""
         return self.spans[0][0] if self.spans else None
 
 

@@ -1,12 +1,28 @@
 """Chicken Dice at a table for people: what each move is worth, and when it decides the game."""
 
+from collections.abc import Sequence
 from typing import Any, ClassVar, cast
+
+from rich.console import RenderableType
+from rich.text import Text
 
 from chicken_agents.core.presenter import Presenter, Rule, legal_moves
 from chicken_agents.games.dice.rules_text import LABELS, rules_of
+from chicken_agents.games.dice.terminal_picture import throw_picture
 from chicken_envs import Spec, Table
+from chicken_envs.drawing.words import dice_in_words
+from chicken_envs.games import View
 from chicken_envs.games.dice.spec import Dice
-from chicken_envs.games.dice.state import FIRST_KEEP
+from chicken_envs.games.dice.state import BANK, FIRST_KEEP, ROLL, STEAL
+
+_OUTLOOKS = {
+    "wins": ": you win",
+    "loses": ": you lose",
+    "ties": ": a tie, which you lose",
+    "leads": ": you lead",
+    "reaches": ": the others get a last turn",
+    "busts": ": a certain bust",
+}
 
 
 class DicePresenter(Presenter):
@@ -14,6 +30,7 @@ class DicePresenter(Presenter):
     extras: ClassVar = {"shots": "Count shots, for the drinking game"}
     chance_events = ("roll", "steal")
     typed_moves = "keep 1 5 C (or 15c), roll (r), bank (b), steal (s)"
+    event_styles: ClassVar = {"bust": "red", "bank": "bold", "bonus": "yellow", "steal": "yellow"}
 
     def rules(self, spec: Spec) -> list[Rule]:
         return rules_of(cast(Dice, spec))
@@ -26,6 +43,46 @@ class DicePresenter(Presenter):
 
     def leads_on(self, move: str) -> bool:
         return move.startswith("keep")
+
+    def picture(self, view: View, ascii_only: bool) -> RenderableType | None:
+        return throw_picture(view, ascii_only) if view["phase"] == "keep" else None
+
+    def tell(self, view: View, event: dict[str, Any], names: Sequence[Text], shots: bool) -> list[Text]:
+        return super().tell(view, event, names, shots) if shots or event["event"] != "shot" else []
+
+    def menu(self, table: Table) -> list[int]:
+        """Keeps go by points, except that `keep 5` is number 5, and so on: then a typed 5 cannot mean two things."""
+        spec, actions = table.game_spec, table.legal_actions()
+        if actions[0] < FIRST_KEEP:
+            return actions
+        by_digits = {spec.action_names[keep].removeprefix("keep").replace(" ", ""): keep for keep in actions}
+        pinned = [by_digits.get(str(number)) for number in range(1, len(actions) + 1)]
+        points = spec.rulebook[0]["keep_points"]
+        others = iter(sorted((keep for keep in actions if keep not in pinned), key=lambda keep: points[keep]))
+        return [next(others) if keep is None else keep for keep in pinned]
+
+    def about(self, table: Table, action: int) -> str:
+        move, view = table.game_spec.action_names[action], table.view(table.to_move or 0)
+        if action >= FIRST_KEEP:
+            kept = _after_keep(table, move)
+            return f"+{kept['turn_points'] - view['turn_points']}" if kept["then"] else "past the target: a bust"
+        return _stake(view, action) + _OUTLOOKS.get(_outlook(table, move) or "", "")
+
+    def why_not(self, table: Table, action: int) -> str:
+        view = table.view(table.to_move or 0)
+        if view["phase"] == "keep":
+            return "those dice are not in the throw" if action >= FIRST_KEEP else "keep some dice first"
+        if (action == BANK and view["phase"] == "decide") or (action == STEAL and view["offer"]):
+            return f"it takes a turn of {view['rules']['opening']} to get on the board"
+        return ""
+
+
+def _stake(view: View, action: int) -> str:
+    if action == ROLL:
+        return dice_in_words(view["dice_left"], view["chicken_left"]) if view["turn_points"] else "all the dice"
+    if action == BANK:
+        return f"to make {view['scores'][view['seat']] + view['turn_points']}"
+    return f"{view['offer']['points']} with {dice_in_words(view['offer']['dice'], view['offer']['chicken'])}"
 
 
 def _after_keep(table: Table, move: str) -> dict[str, Any]:

@@ -1,12 +1,13 @@
 """Chicken Dice in the registry."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from chicken_agents.core.advisor import Advisor
 from chicken_agents.core.presenter import Presenter
 from chicken_agents.core.support import Support
 from chicken_agents.games.dice.play_statistics import STATISTICS
@@ -17,6 +18,7 @@ from chicken_envs.games.dice.state import BANK, FIRST_KEEP
 
 if TYPE_CHECKING:
     from chicken_agents.core.judge import Judge
+    from chicken_agents.core.solved_game import SolvedGame
 
 
 class DiceSupport(Support):
@@ -55,6 +57,11 @@ class DiceSupport(Support):
     def is_quick_to_solve(self, spec: Spec) -> bool:
         return bool(spec.rules["target"] <= 10_000)  # up to the usual game
 
+    def solve(self, spec: Spec, scores: Sequence[Sequence[int]], show_progress: bool) -> "SolvedGame":
+        from chicken_agents.games.dice.chart_views import solved_dice
+
+        return solved_dice(spec, scores, show_progress)
+
     def regret_meter(self, spec: Spec, show_progress: bool = False) -> Callable[[Array, Array, Array], Array]:
         from chicken_agents.games.dice.regret import regrets
         from chicken_agents.games.dice.solution import solution
@@ -66,6 +73,11 @@ class DiceSupport(Support):
 
         is_exact = self.is_solved(spec) or self.can_solve(spec)
         return ExactJudge(spec, show_progress) if is_exact else PlayoutJudge(spec, effort, threads)
+
+    def advisor(self) -> Advisor:
+        from chicken_agents.games.dice.advice import DiceAdvisor
+
+        return DiceAdvisor()
 
     def kinds_of(self, spec: Spec, observations: Array, masks: Array) -> Array:
         return np.where(masks[:, FIRST_KEEP:].any(axis=1), 0, np.where(masks[:, BANK], 1, 2))

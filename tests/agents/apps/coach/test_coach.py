@@ -104,7 +104,7 @@ def test_the_page_has_every_step_and_keeps_names_as_text(games):
 
 def test_mistakes_are_refused_and_lose_nothing(games):
     kept = games.read_bytes()
-    assert "would overwrite" in refusal("review", games, "--html", games)
+    assert "holds recorded games" in refusal("review", games, "--html", games)
     assert "no game 3" in refusal("review", games, "--game", 3)
     assert "Cannot read" in refusal("review", games.with_name("absent.jsonl"))
     assert games.read_bytes() == kept

@@ -5,8 +5,8 @@ from rich.console import Console
 
 from chicken_agents.apps.terminal.board import board
 from chicken_agents.apps.terminal.menu import Menu
-from chicken_agents.apps.terminal.saves import saved_games
 from chicken_envs import BadInput, Table, game_spec, write_records
+from chicken_envs.saves import saved_games
 from judged import SMALL, SMALL_RULES, evaluate, refusal
 from playing import deal, positions, staged
 
@@ -135,7 +135,8 @@ def test_the_game_is_saved_when_an_agent_fails(typing, monkeypatch):
         ("dice --seats human:Ann", "players"),
         ("dice --seats human:Ann novice --rule players=3", "3 seats"),
         ("dice --seats human: novice", "A name has 1 to"),
-        ("dice --pace fast", "seconds"),
+        ("dice --pace fast", "--pace: must be a number from 0 to 10"),
+        ("dice --pace 0,5", "decimal point"),
         ("dice --record notes.txt", "left as it is"),
         ("--resume", "Cannot read"),
     ],

@@ -8,8 +8,8 @@ import sys
 import pytest
 
 import paths
-from chicken_agents.apps.terminal.saves import saved_games
 from chicken_envs import Table
+from chicken_envs.saves import saved_games
 from judged import SMALL_RULES
 
 pexpect = pytest.importorskip("pexpect")

@@ -5,7 +5,6 @@ import os
 
 from chicken_agents.apps.cli.common import add_json, add_rules, print_json, spec_from, stdout_to_stderr, whole
 from chicken_agents.apps.cli.judging import add_judge
-from chicken_agents.apps.terminal.saves import saved_games
 from chicken_agents.core.reports.console import new_console
 from chicken_agents.evaluation.grading.grades import (
     ESTIMATED_GAMES,
@@ -18,6 +17,7 @@ from chicken_agents.evaluation.grading.grades import (
 from chicken_agents.evaluation.grading.report import print_grade
 from chicken_agents.evaluation.grading.totals import Grade
 from chicken_envs import GAMES, BadInput, load_agent
+from chicken_envs.saves import saved_games
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,7 +5,7 @@ import tempfile
 from contextlib import suppress
 from dataclasses import fields
 
-from chicken_agents.apps.cli.common import given_options, print_json, stdout_to_stderr, whole
+from chicken_agents.apps.cli.common import given_options, number, print_json, stdout_to_stderr, whole
 from chicken_agents.apps.cli.playing import add_playing
 from chicken_agents.core.reports.text import printable
 from chicken_agents.evaluation.matches.chunks import Fault
@@ -37,10 +37,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     test = parser.add_argument_group("sequential test")
     test.add_argument("--sprt", action="store_true", help="stop once it is known whether the first agent is better")
-    test.add_argument("--elo0", type=float, help=f"a lead that does not count as better (default: {Sprt.elo0:g})")
-    test.add_argument("--elo1", type=float, help=f"a lead that must not be missed (default: {Sprt.elo1:g})")
-    test.add_argument("--alpha", type=float, help=f"the chance to pass an agent at elo0 (default: {Sprt.alpha})")
-    test.add_argument("--beta", type=float, help=f"the chance to fail an agent at elo1 (default: {Sprt.beta})")
+    test.add_argument("--elo0", type=number(), help=f"a lead that does not count as better (default: {Sprt.elo0:g})")
+    test.add_argument("--elo1", type=number(), help=f"a lead that must not be missed (default: {Sprt.elo1:g})")
+    test.add_argument("--alpha", type=number(), help=f"the chance to pass an agent at elo0 (default: {Sprt.alpha})")
+    test.add_argument("--beta", type=number(), help=f"the chance to fail an agent at elo1 (default: {Sprt.beta})")
 
 
 def _spec(arguments: argparse.Namespace) -> Spec:

@@ -9,11 +9,12 @@ from chicken_agents.apps.coach.console import print_review, replay
 from chicken_agents.apps.coach.formatting import names_in
 from chicken_agents.apps.coach.page import review_page
 from chicken_agents.apps.coach.review import review_game
-from chicken_agents.apps.terminal.saves import pick_game, saved_games
 from chicken_agents.core.reports.console import new_console, rules_text
 from chicken_agents.core.reports.text import printable
 from chicken_envs import BadInput
 from chicken_envs.files import write_whole
+from chicken_envs.saves import pick_game, saved_games
+from chicken_envs.stored_work import check_outputs
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,9 +30,8 @@ def run(arguments: argparse.Namespace) -> None:
     path = arguments.file / "games.jsonl" if arguments.file.is_dir() else arguments.file
     if arguments.json and arguments.replay:
         raise BadInput("--json prints only JSON, so leave out --replay.")
-    games = saved_games(path)
-    if arguments.html and arguments.html.exists() and arguments.html.samefile(path):
-        raise BadInput(f"--html would overwrite the games in {path}. Name another file, like review.html.")
+    check_outputs(arguments.html, sources=[path])
+    games = saved_games(path, check=False)
     record = pick_game(games, arguments.game, path)
     review = review_game(record, effort=arguments.effort, threads=arguments.threads, show_progress=True)
     if arguments.html:
