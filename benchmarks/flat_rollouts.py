@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from chicken_agents.core.agent import BuiltInAgent, read_choices
+from chicken_agents.core.agent import BuiltInAgent
+from chicken_agents.core.row_loop import row_loop
 from chicken_agents.games.chickenfoot.scripted import DOUBLE_WEIGHT, FOLLOW_WEIGHT, weighted_move
 from chicken_envs import Spec
-from chicken_envs.compiled import Array, Rules, State, copy_into, copy_of, inner, jit, scratch
+from chicken_envs.compiled import Array, Rules, State, copy_into, copy_of, inner, scratch, wipe
 from chicken_envs.compiled.rng import fold_in
 from chicken_envs.games.chickenfoot.rules import list_moves, move
 from chicken_envs.games.chickenfoot.worlds import redraw_unseen
@@ -34,31 +35,26 @@ def pip_margin(game: State, rules: Rules, action: int) -> int:
     return margin
 
 
-@jit
-def choose(
-    first: int, last: int, blank: Array, rulebook: Array, observations: Array, masks: Array, keys: Array, actions: Array
-) -> None:
-    world, game, rules = copy_of(blank[0]), copy_of(blank[0]), rulebook[0]
-    moves, margins = scratch(MOST_MOVES, np.int16), scratch(MOST_MOVES, np.int64)
-    for row in range(first, last):
-        count, best = read_choices(world, rules, observations[row], masks[row], moves), 0
-        for index in range(count):
-            margins[index] = 0
-        for number in range(WORLDS if count > 1 else 0):
-            redraw_unseen(world, rules, world.to_move, fold_in(keys[row], number))
-            for index in range(count):
-                copy_into(game, world)
-                margins[index] += pip_margin(game, rules, moves[index])
-        for index in range(count):
-            best = index if margins[index] > margins[best] else best
-        actions[row] = moves[best]
+@row_loop
+def choose(world: State, rules: Rules, moves: Array, key: int, worlds: int) -> int:
+    """The play with the best total margin over `worlds` deals of the unseen tiles."""
+    game, margins, best = copy_of(world), scratch(MOST_MOVES, np.int64), 0
+    wipe(margins)
+    for number in range(worlds):
+        redraw_unseen(world, rules, world.to_move, fold_in(key, number))
+        for index in range(len(moves)):
+            copy_into(game, world)
+            margins[index] += pip_margin(game, rules, moves[index])
+    for index in range(len(moves)):
+        best = index if margins[index] > margins[best] else best
+    return moves[best]
 
 
 class FlatRollouts(BuiltInAgent):
     name = "flat rollouts"
 
     def _kernel(self) -> tuple[Any, ...]:
-        return (choose,)
+        return choose, WORLDS
 
 
 def agent(spec: Spec, seed: int) -> FlatRollouts:

@@ -92,11 +92,21 @@ MOVED = {
 
 # By old module: the names that its successor no longer has, each with the module and name that it has now.
 RENAMED: dict[str, dict[str, str]] = {
+    "base": {
+        "NO_MOVE": "core.row_loop:NO_MOVE",
+        "read_choices": "core.row_loop:read_choices",
+        "list_choices": "old_names:list_choices",
+    },
     "matches.tournament": {"tally_piece": "evaluation.tournaments.tournament:tally_chunk"},
     "people.study.plan": {"Plan": "apps.study.study_file:Study", "read_plan": "apps.study.study_file:read_study"},
     "runs.folder": {name: f"core.checkpoints:{name}" for name in ("weights_of", "checkpoint_name", "checkpoints_of")},
     "search.lookout": {"Lookout": "games.chickenfoot.search.evaluator:Evaluator"},
 }
+
+
+def list_choices(spec: Any, observation: Any, mask: Any) -> Any:
+    """The moves that `read_row` lists."""
+    return resolve_name("chicken_agents.core.row_loop:read_row")(spec, observation, mask)[1]
 
 
 def _successor(old: str) -> str | None:

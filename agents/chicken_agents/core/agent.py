@@ -6,11 +6,8 @@ from typing import Any
 import numpy as np
 
 from chicken_envs import BadInput, Spec
-from chicken_envs.compiled import Array, Rules, State, copy_of, inner, jit
-from chicken_envs.games.interface import MOST_MOVES, list_moves, restore
+from chicken_envs.compiled import Array
 from chicken_envs.threads import over_rows
-
-NO_MOVE = -1  # for an empty mask; a batch takes it as "leave this game alone"
 
 _FLOAT, _BYTE, _WHOLE = map(np.dtype, ("f4", "i1", "i8"))  # numpy takes these faster than types
 
@@ -71,33 +68,4 @@ class BuiltInAgent(ABC):
 
     @abstractmethod
     def _kernel(self) -> tuple[Any, ...]:
-        """A `kernel(first, last, blank, rulebook, observations, masks, keys, actions, *settings)`, and its settings."""
-
-
-@inner
-def read_choices(game: State, rules: Rules, observation: Array, mask: Array, moves: Array) -> int:
-    """Rebuilds a game from a row, and lists the moves that both it and the mask allow.
-
-    `moves[0]` is the answer where there are fewer than two: the only move, else any in the mask, else NO_MOVE.
-    """
-    restore(game, rules, observation)
-    count = 0
-    for index in range(list_moves(game, rules, moves)):
-        moves[count] = moves[index]
-        count += mask[moves[index]] != 0
-    if not count:
-        moves[0] = NO_MOVE
-        for action in range(len(mask) - 1, -1, -1):
-            moves[0] = action if mask[action] else moves[0]
-    return count
-
-
-@jit
-def _list_choices(blank: Array, rulebook: Array, observation: Array, mask: Array, moves: Array) -> int:
-    return read_choices(copy_of(blank[0]), rulebook[0], observation, mask, moves)
-
-
-def list_choices(spec: Spec, observation: Array, mask: Array) -> Array:
-    """The moves that `read_choices` lists for one checked row."""
-    moves = np.empty(MOST_MOVES, np.int16)
-    return moves[: _list_choices(np.zeros(1, spec.STATE), spec.rulebook, observation, mask, moves)]
+        """A kernel made by `row_loop` and its settings, or another function with the arguments that `act` passes."""

@@ -6,7 +6,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from chicken_agents.core.agent import checked_batch, checked_keys, list_choices
+from chicken_agents.core.agent import checked_batch, checked_keys
+from chicken_agents.core.row_loop import read_row
 from chicken_envs import Spec
 from chicken_envs.compiled import Array
 
@@ -38,13 +39,14 @@ class SamplingJudge(ABC):
         keys = checked_keys(np.fromiter(map(zlib.crc32, observations), np.int64) if keys is None else keys, len(masks))
         values, errors = np.full((2, *masks.shape), np.nan)
         for row, (observation, mask, key) in enumerate(zip(observations, masks, keys.tolist(), strict=True)):
-            if len(moves := list_choices(self.spec, observation, mask)):
-                results = self._futures(observation, mask, key, len(moves))
+            position, moves = read_row(self.spec, observation, mask)
+            if len(moves):
+                results = self._futures(position, moves, key)
                 values[row, moves] = means = results.mean(axis=0)
                 gaps = results[:, [means.argmax()]] - results
                 errors[row, moves] = gaps.std(axis=0, ddof=1) / np.sqrt(self.effort)
         return values, errors
 
     @abstractmethod
-    def _futures(self, observation: Array, mask: Array, key: int, moves: int) -> Array:
+    def _futures(self, position: Array, moves: Array, key: int) -> Array:
         """[future, move]: the mover's chance to win after each of its legal moves."""

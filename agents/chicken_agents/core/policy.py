@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from chicken_agents.core.agent import NO_MOVE
 from chicken_agents.core.mlp import WIDEST, Inputs, Net, forward, put
+from chicken_agents.core.row_loop import NO_MOVE
 from chicken_envs.compiled import Array, jit, scratch
 from chicken_envs.compiled.rng import fold_in, randint
 

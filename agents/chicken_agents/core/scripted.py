@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from chicken_agents.core.agent import BuiltInAgent, read_choices
+from chicken_agents.core.agent import BuiltInAgent
+from chicken_agents.core.row_loop import row_loop
 from chicken_envs import Spec
-from chicken_envs.compiled import Array, Rules, State, copy_of, jit, scratch
+from chicken_envs.compiled import Array, Rules, State, jit, scratch
 from chicken_envs.compiled.rng import fold_in, randint
 from chicken_envs.games.interface import MOST_MOVES, PLAYING, list_moves
 from chicken_envs.games.kernels import LEAVE, key_of, play
@@ -17,22 +18,10 @@ def scripted_move(game: State, rules: Rules, script: Any, moves: Array) -> int:
     raise NotImplementedError
 
 
-@jit
-def choose(
-    first: int,
-    last: int,
-    blank: Array,
-    rulebook: Array,
-    observations: Array,
-    masks: Array,
-    keys: Array,
-    actions: Array,
-    script: Any,
-) -> None:
-    game, rules, moves = copy_of(blank[0]), rulebook[0], scratch(MOST_MOVES, np.int16)
-    for row in range(first, last):
-        count = read_choices(game, rules, observations[row], masks[row], moves)
-        actions[row] = scripted_move(game, rules, script, moves[:count]) if count > 1 else moves[0]
+@row_loop
+def choose(game: State, rules: Rules, moves: Array, key: int, script: Any) -> int:
+    """The move of the game's script."""
+    return scripted_move(game, rules, script, moves)
 
 
 @jit

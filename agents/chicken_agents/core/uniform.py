@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from chicken_agents.core.agent import NO_MOVE
+from chicken_agents.core.row_loop import NO_MOVE
 from chicken_agents.core.scripted import Scripted
 from chicken_envs.compiled import Array, count_bits, inner, jit, scratch, select, wipe
 from chicken_envs.compiled.intrinsics import flattened, nth_bit, shift_right

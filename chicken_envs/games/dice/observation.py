@@ -5,7 +5,7 @@ import numpy as np
 from chicken_envs.compiled import Array, Rules, State, inner, no_unroll, wipe
 from chicken_envs.compiled.rows import put_scaled
 from chicken_envs.games.dice.rules import is_on_board
-from chicken_envs.games.dice.state import AMOUNT_CAP, ASIDE, BLANK, KEEPING, POINT, UP
+from chicken_envs.games.dice.state import AMOUNT_CAP, ASIDE, BLANK, KEEPING, POINT, STARTING, UP
 from chicken_envs.games.interface import PLAYING, place_of, score_of, seat_after, whole
 from chicken_envs.games.spec import Field
 
@@ -84,7 +84,7 @@ def restore(game: State, rules: Rules, observation: Array) -> None:
     game.stolen = observation[rules.at_stolen] > 0.5
     game.dice_left = 1 + marked(observation, rules.at_dice_left, rules.dice)
     game.chicken_left = (observation[rules.at_chicken_left] > 0.5) & (rules.chicken_faces > 0)
-    game.offer = amount(observation[rules.at_offer], rules)
+    game.offer = amount(observation[rules.at_offer], rules) if game.phase == STARTING else 0
     game.turns = -rules.players  # the turn count is not observed, and looking ahead must not truncate
     if game.phase == KEEPING:
         sequence = dice = 0

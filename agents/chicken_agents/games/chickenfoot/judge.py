@@ -21,11 +21,10 @@ class SearchJudge(SamplingJudge):
         self.name = f"search-v{SHIPPED_VERSION} in {self.effort} worlds"
         self._evaluator = Evaluator(spec, in_chances=True)
 
-    def _futures(self, observation: Array, mask: Array, key: int, moves: int) -> Array:
-        position, plays = self._evaluator.read(observation, mask)
-        margins = self._evaluator.solve(position, plays, NODES)
+    def _futures(self, position: Array, moves: Array, key: int) -> Array:
+        margins = self._evaluator.solve(position, moves, NODES)
         if margins is None:
-            return self._evaluator.roll_out(position, plays, world_keys(key, self.effort), self.threads)
+            return self._evaluator.roll_out(position, moves, world_keys(key, self.effort), self.threads)
         return np.tile([self._chance(position[0], margin) for margin in margins], (self.effort, 1))
 
     def _chance(self, game: np.void, margin: int) -> float:

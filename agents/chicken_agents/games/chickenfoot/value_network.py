@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chicken_agents.core.agent import read_choices
 from chicken_agents.core.mlp import LANES, WIDEST, Inputs, Net, first_sums, forward
+from chicken_agents.core.row_loop import row_loop
 from chicken_agents.core.weights import Weights
 from chicken_agents.games.chickenfoot.features.inputs import UNSEEN, describe_table, describe_unseen
 from chicken_envs.compiled import Array, Rules, State, copy_into, copy_of, inner, jit, scratch
@@ -48,19 +48,7 @@ def best_move(game: State, rules: Rules, valuer: Valuer, moves: Array, count: in
     )
 
 
-@jit
-def choose(
-    first: int,
-    last: int,
-    blank: Array,
-    rulebook: Array,
-    observations: Array,
-    masks: Array,
-    keys: Array,
-    actions: Array,
-    valuer: Valuer,
-) -> None:
-    game, rules, moves = copy_of(blank[0]), rulebook[0], scratch(MOST_MOVES, np.int16)
-    for row in range(first, last):
-        count = read_choices(game, rules, observations[row], masks[row], moves)
-        actions[row] = best_move(game, rules, valuer, moves, count)
+@row_loop
+def choose(game: State, rules: Rules, moves: Array, key: int, valuer: Valuer) -> int:
+    """The play that the network values most."""
+    return best_move(game, rules, valuer, moves, len(moves))

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from chicken_agents.core.agent import read_choices
 from chicken_agents.core.judge import SamplingJudge
 from chicken_agents.games.dice.scripted import heuristic_move, heuristic_tables
 from chicken_agents.games.dice.solution import solution
@@ -19,24 +18,13 @@ from chicken_envs.threads import over_rows
 
 @jit
 def play_out(
-    first: int,
-    last: int,
-    blank: Array,
-    rulebook: Array,
-    observation: Array,
-    mask: Array,
-    key: int,
-    results: Array,
-    points: Array,
-    chances: Array,
-    fresh: int,
+    first: int, last: int, positions: Array, rulebook: Array, choices: Array, key: int, tables: Any, results: Array
 ) -> None:
     """Writes `results[playout, move]`: 1 where the mover goes on to win."""
-    position, game, rules = copy_of(blank[0]), copy_of(blank[0]), rulebook[0]
-    choices, moves = scratch(MOST_MOVES, np.int16), scratch(MOST_MOVES, np.int16)
-    count = read_choices(position, rules, observation, mask, choices)
+    position, game, rules = positions[0], copy_of(positions[0]), rulebook[0]
+    moves, (points, chances, fresh) = scratch(MOST_MOVES, np.int16), tables
     for playout in range(first, last):
-        for index in range(count):
+        for index in range(len(choices)):
             copy_into(game, position)
             game.luck, action = fold_in(key, playout), choices[index] + 0
             while game.status == PLAYING:
@@ -63,7 +51,7 @@ class PlayoutJudge(SamplingJudge):
         self.name = f"{self.effort} playouts by heuristic"
         self._tables = heuristic_tables(spec)
 
-    def _futures(self, observation: Array, mask: Array, key: int, moves: int) -> Array:
-        results, position = np.empty((self.effort, moves)), (np.zeros(1, self.spec.STATE), self.spec.rulebook)
-        over_rows(play_out, self.effort, self.threads, *position, observation, mask, key, results, *self._tables)
+    def _futures(self, position: Array, moves: Array, key: int) -> Array:
+        results = np.empty((self.effort, len(moves)))
+        over_rows(play_out, self.effort, self.threads, position, self.spec.rulebook, moves, key, self._tables, results)
         return results

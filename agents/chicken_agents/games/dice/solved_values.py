@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from chicken_agents.core.agent import checked_batch, read_choices
+from chicken_agents.core.agent import checked_batch
+from chicken_agents.core.row_loop import read_choices
 from chicken_agents.games.dice.odds import chase, chase_chances, hand_of, odds_of
 from chicken_envs import Spec
 from chicken_envs.compiled import Array, Rules, State, copy_of, inner, jit, scratch
@@ -67,28 +68,6 @@ def fill_values(blank: Array, rulebook: Array, table: Table, observations: Array
     for row in range(len(masks)):
         for index in range(read_choices(game, rules, observations[row], masks[row], moves)):
             values[row, moves[index]] = move_worth(game, rules, table, moves[index])
-
-
-@jit
-def choose(
-    first: int,
-    last: int,
-    blank: Array,
-    rulebook: Array,
-    observations: Array,
-    masks: Array,
-    keys: Array,
-    actions: Array,
-    table: Table,
-) -> None:
-    game, rules, moves = copy_of(blank[0]), rulebook[0], scratch(MOST_MOVES, np.int16)
-    for row in range(first, last):
-        count = read_choices(game, rules, observations[row], masks[row], moves)
-        actions[row], best = moves[0], -1.0
-        for index in range(count if count > 1 else 0):
-            worth = move_worth(game, rules, table, moves[index])
-            if worth >= best:  # of equal chances, bank or keep more, which ends a won game
-                actions[row], best = moves[index], worth
 
 
 class Solution:

@@ -7,13 +7,13 @@ import math
 
 import numpy as np
 
-from chicken_agents.core.agent import read_choices
 from chicken_agents.core.mlp import LANES, WIDEST, Inputs, Net, forward, put, put_between
+from chicken_agents.core.row_loop import row_loop
 from chicken_agents.games.dice.odds import hand_of
 from chicken_envs.compiled import Array, Rules, State, copy_of, inner, jit, scratch
 from chicken_envs.games.dice.rules import bank, is_on_board, may_bank, may_steal, move, take_all_dice
 from chicken_envs.games.dice.state import DECIDING
-from chicken_envs.games.interface import FINISHED, MOST_MOVES, MOST_SEATS, PLAYING, seat_after
+from chicken_envs.games.interface import FINISHED, MOST_SEATS, PLAYING, seat_after
 
 KNOTS, WIDE_KNOTS = 16, 33
 
@@ -130,20 +130,7 @@ def best_move(game: State, rules: Rules, net: Net, moves: Array, count: int) -> 
     return moves[chosen] + 0
 
 
-@jit
-def choose(
-    first: int,
-    last: int,
-    blank: Array,
-    rulebook: Array,
-    observations: Array,
-    masks: Array,
-    keys: Array,
-    actions: Array,
-    net: Net,
-) -> None:
-    game, rules, moves = copy_of(blank[0]), rulebook[0], scratch(MOST_MOVES, np.int16)
-    for row in range(first, last):
-        actions[row] = best_move(
-            game, rules, net, moves, read_choices(game, rules, observations[row], masks[row], moves)
-        )
+@row_loop
+def choose(game: State, rules: Rules, moves: Array, key: int, net: Net) -> int:
+    """The move that the network values most."""
+    return best_move(game, rules, net, moves, len(moves))

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from chicken_agents.core.row_loop import read_row
 from chicken_agents.games.chickenfoot.search.endgame import solve_endgame
 from chicken_agents.games.chickenfoot.search.evaluator import Evaluator, world_keys
 from chicken_envs import game_spec, load_agent
@@ -48,11 +49,11 @@ def test_every_plays_margin_matches_brute_force(options):
 
 def test_rollouts_end_in_the_solved_result():
     spec, outcomes = game_spec("chickenfoot", rounds=1), set()
-    lookout = Evaluator(spec, in_chances=True)
+    evaluator = Evaluator(spec, in_chances=True)
     for table in endgames(spec, 60, 8):
-        position, plays = lookout.read(*table.observe()[:2])
+        position, plays = read_row(spec, *table.observe()[:2])
         chances = [(1 + np.sign(margin_after(table, int(play)))) / 2 for play in plays]
-        assert lookout.roll_out(position, plays, world_keys(1, 3), 2).tolist() == [chances] * 3
+        assert evaluator.roll_out(position, plays, world_keys(1, 3), 2).tolist() == [chances] * 3
         outcomes.update(chances)
     assert outcomes >= {0, 1}
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
+from chicken_agents.core.row_loop import read_row
 from chicken_agents.evaluation.matches.match import play_match
 from chicken_agents.games.chickenfoot.search.evaluator import Evaluator, world_keys
 from chicken_envs import BadInput, Table, game_spec, load_agent
@@ -17,12 +18,12 @@ def choices(spec, count):
 @pytest.mark.parametrize("options", [{}, {"players": 3}, {"max_pip": 9}])
 def test_moving_unseen_tiles_changes_no_rollout_and_no_decision(options):
     spec, moved = game_spec("chickenfoot", **options), 0
-    search, lookout = load_agent("search:worlds=30", spec), Evaluator(spec)
+    search, evaluator = load_agent("search:worlds=30", spec), Evaluator(spec)
     for table in choices(spec, 10):
         fork, found = table.fork(table.to_move, seed=1), []
         moved += fork.view(0, reveal=True)["hands"] != table.view(0, reveal=True)["hands"]
         for observation, mask, _ in (table.observe(), fork.observe()):
-            results = lookout.roll_out(*lookout.read(observation, mask), world_keys(3, 4), 1)
+            results = evaluator.roll_out(*read_row(spec, observation, mask), world_keys(3, 4), 1)
             found.append((results.tolist(), search.act([observation], [mask], [3]).tolist()))
         assert found[0] == found[1]
     assert moved >= 5

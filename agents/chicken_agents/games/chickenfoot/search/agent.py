@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from chicken_agents.core.agent import NO_MOVE, BuiltInAgent
+from chicken_agents.core.agent import BuiltInAgent
+from chicken_agents.core.row_loop import NO_MOVE, read_row
 from chicken_agents.core.weights import Weights
 from chicken_agents.games.chickenfoot.search.evaluator import Evaluator, world_keys
 from chicken_agents.games.networks import SHIPPED_VERSION
@@ -39,7 +40,7 @@ class Search(BuiltInAgent):
     ) -> None:
         threads = max(1, self.threads // max(len(masks), 1))  # those that sharing out the rows leaves idle
         for row in range(first, last):
-            position, moves = self._evaluator.read(observations[row], masks[row])
+            position, moves = read_row(self.spec, observations[row], masks[row])
             if len(moves) < 2:
                 actions[row] = next(iter(moves if len(moves) else np.flatnonzero(masks[row])), NO_MOVE)
             elif (margins := self._evaluator.solve(position, moves, self.worlds * NODES_PER_WORLD)) is not None:

@@ -10,7 +10,6 @@ from chicken_agents.games.chickenfoot.win_chance import round_spread
 from chicken_agents.games.networks import shipped_weights
 from chicken_envs import Spec
 from chicken_envs.compiled.jit import Array
-from chicken_envs.games.interface import MOST_MOVES
 from chicken_envs.threads import over_rows
 
 LAP_NODES = 50_000  # about what the endgames of one call's rollouts take, which sizes their memos
@@ -26,11 +25,6 @@ class Evaluator:
         self._weights = weights or Weights(spec, "value", unused, spread=round_spread(spec))
         self.spread = self._weights.spread
         self._plan = rollouts.Plan(valuer_of(self._weights), self.guided, in_chances)
-
-    def read(self, observation: Array, mask: Array) -> tuple[Array, Array]:
-        """A checked row's position, as an array of one state, and its legal moves."""
-        position, moves = np.zeros(1, self.spec.STATE), np.empty(MOST_MOVES, np.int16)
-        return position, moves[: rollouts.read_position(position, self.spec.rulebook, observation, mask, moves)]
 
     def first_looks(self, position: Array, plays: Array) -> Array:
         """The network's worth of each play, or zeros without one."""
@@ -54,6 +48,7 @@ class Evaluator:
         """Each play's exact pip margin, if nothing is hidden and `nodes` are enough."""
         if self.spec.players > 2 or position["boneyard"][0]:
             return None
+        rollouts.deal_unseen(position, self.spec.rulebook)
         return solve_endgame(self.spec, position, plays, nodes)
 
 

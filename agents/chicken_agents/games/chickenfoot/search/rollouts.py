@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chicken_agents.core.agent import read_choices
 from chicken_agents.games.chickenfoot.scripted import DOUBLE_WEIGHT, FOLLOW_WEIGHT, weighted_move
 from chicken_agents.games.chickenfoot.search.endgame import Desk, best_margin
 from chicken_agents.games.chickenfoot.value_network import Valuer, best_move, value_plays
@@ -27,13 +26,9 @@ class Plan(NamedTuple):
 
 
 @jit
-def read_position(position: Array, rulebook: Array, observation: Array, mask: Array, moves: Array) -> int:
-    """Rebuilds the game of an observation, in one world that fits it, and lists its moves as `read_choices` does."""
-    game, rules = position[0], rulebook[0]
-    count = read_choices(game, rules, observation, mask, moves)
-    if count:
-        redraw_unseen(game, rules, game.to_move, 0)
-    return count
+def deal_unseen(position: Array, rulebook: Array) -> None:
+    """Completes a game that was rebuilt from an observation, with one world that fits it."""
+    redraw_unseen(position[0], rulebook[0], position[0].to_move, 0)
 
 
 @jit
