@@ -50,8 +50,10 @@ def suggest_keywords(*takers: Callable[..., Any]) -> Iterator[None]:
 
 
 def one_of(name: str, value: object, choices: Sequence[str]) -> str:
-    if isinstance(value, str) and value.strip().lower() in choices:
-        return value.strip().lower()
+    """The choice that `value` spells, in any case and with spaces, hyphens or underscores between its words."""
+    for choice in choices:
+        if isinstance(value, str) and tidy_key(value) == tidy_key(choice):
+            return choice
     raise unknown(name, value, choices)
 
 

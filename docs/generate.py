@@ -28,6 +28,14 @@ def options(spec: Spec) -> str:
     return table(("option", "default", "allowed", "meaning"), rows)
 
 
+def presets(spec: Spec) -> str:
+    rows = (
+        (f"`{preset}`", ", ".join(f"`{name}={str(value).lower()}`" for name, value in values.items()))
+        for preset, values in spec.PRESETS.items()
+    )
+    return table(("preset", "options"), rows)
+
+
 def observation(spec: Spec) -> str:
     rows = (
         (span(place.start, place.stop - 1), f"`{field.name}`", f"{field.high:.3g}", field.meaning)
@@ -54,7 +62,7 @@ def actions(spec: Spec) -> str:
 
 def page(game: str) -> str:
     """A game's page with its generated parts made anew."""
-    parts = {part.__name__: part for part in (options, observation, actions)}
+    parts = {part.__name__: part for part in (options, presets, observation, actions)}
     text = (DOCS / f"{game}.md").read_text(encoding="utf-8")
     return _GENERATED.sub(lambda match: match[1] + parts[match[2]](game_spec(game)) + match[3], text)
 

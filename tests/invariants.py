@@ -106,6 +106,12 @@ def dice_fields(view):
     }
 
 
+def has_fit(view):
+    """Whether the seat to move may hold a live number, which after its own draw says that the tile fitted."""
+    live = [view["owed"]["pip"]] if view["owed"] else view["open_ends"]
+    return not view["table"] or any(view["could_hold"][view["to_move"]][number] for number in live)
+
+
 def chickenfoot_fields(view):
     rules, owed = view["rules"], view["owed"] or {"pip": None, "tiles": 0}
     numbers = range(rules["max_pip"] + 1)
@@ -119,7 +125,7 @@ def chickenfoot_fields(view):
         "owed_pip": [number == owed["pip"] for number in numbers],
         "owed_tiles": owed["tiles"] / 4,
         "hunting": not table,
-        "drew_fit": (latest["event"], latest["seat"]) == ("draw", view["to_move"]),
+        "drew_fit": (latest["event"], latest["seat"]) == ("draw", view["to_move"]) and has_fit(view),
         "to_move": _marking(view, view["to_move"]),
         "hand_sizes": _from_the_seat(view, view["hand_sizes"]) / 8,
         "boneyard": view["boneyard"] / 8,

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import chicken_envs
 from chicken_envs import BadInput, Record, Table, game_spec
+from chicken_envs.games.dice.scoring import COMBINATIONS
 from chicken_envs.records import Move
 
 GAMES = ("dice", "chickenfoot")
@@ -33,9 +34,12 @@ def dice_options(draw):
         "final_round": draw(st.sampled_from([True, True, False])),
         "dice": draw(st.sampled_from([5, 6, 4, 3, 2, 1])),
         "chicken_faces": draw(st.sampled_from([2, 0, 1, 3, 4, 5])),
-        "sets": draw(st.sampled_from(["double", "triples"])),
+        "sets": draw(st.sampled_from(["double", "triples", "add", "fixed"])),
         "max_turns": draw(st.sampled_from([80, 80, 80, 5])),
     }
+    possible = [name for name, combination in COMBINATIONS.items() if len(combination.ways[0]) <= options["dice"]]
+    house_rules = {"three_ones": _amounts(50, 2000), "least_bank": _amounts(0, 800)}
+    options |= draw(st.fixed_dictionaries({}, optional=house_rules | dict.fromkeys(possible, _amounts(0, 2500))))
     try:
         game_spec("dice", **options)
     except BadInput:
@@ -47,13 +51,17 @@ def dice_options(draw):
 def chickenfoot_options(draw):
     max_pip = draw(st.sampled_from([6, 3, 4, 5, 6, 7, 9, 12, 15]))
     players, tiles = draw(st.integers(2, 8)), (max_pip + 1) * (max_pip + 2) // 2
+    opening_double = draw(st.sampled_from(["hunt", "hunt", "set_out"]))
     return {
         "players": players,
         "max_pip": max_pip,
-        "hand_size": draw(st.integers(1, tiles // players)),
+        "hand_size": draw(st.integers(1, (tiles - (opening_double == "set_out")) // players)),
         "rounds": draw(st.integers(1, max_pip + 1 if max_pip <= 6 else 2)),
         "opening_arms": draw(st.integers(1, max_pip)),
         "double_blank": draw(st.integers(0, 100)),
+        "opening_double": opening_double,
+        "draw": draw(st.sampled_from(["one", "one", "until_fit"])),
+        "toes": draw(st.sampled_from([3, 3, 2, 1])),
     }
 
 

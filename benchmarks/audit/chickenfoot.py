@@ -5,7 +5,6 @@ import numpy as np
 from audit.common import check_move, check_position, invariant
 from chicken_envs.compiled import Array, Rules, State, by_game, copy_of, count_bits, inner, scratch, wipe
 from chicken_envs.games.chickenfoot.state import (
-    CHICKIE_TOES,
     DRAW,
     FIRST_PLAY,
     MOST_NUMBERS,
@@ -23,7 +22,7 @@ HAND = invariant("a hand's suits and pips are those of its tiles, and it holds n
 PLAYS = invariant("the legal moves are the hand's plays on live numbers, or else a draw, or else a pass")
 ENDS = invariant("the open ends and the tiles owed are those that the round's plays leave")
 WORLDS = invariant("a redeal of what the mover cannot see keeps its hand and fits what the table knows")
-ORDER = invariant("a move passes the turn on, unless it draws a tile that fits")
+ORDER = invariant("a move passes the turn on, unless it draws a tile that fits or must draw again")
 SCORING = invariant("only a round's end changes scores: by the pips left in each hand")
 WINNERS = invariant("the winners are the seats with the lowest score after the last round")
 
@@ -92,7 +91,7 @@ def ends_hold(game: State, rules: Rules) -> bool:
         ends[left_open] += touching != left_open
         owed = max(owed - 1, 0)
         if touching == left_open:
-            owed, owed_pip = CHICKIE_TOES if index else rules.opening_arms, touching
+            owed, owed_pip = rules.toes if index else rules.opening_arms, touching
     for number in range(MOST_NUMBERS):
         hold &= ends[number] == game.open_ends[number]
     return hold and game.hunting == (game.laid == 0) and game.owed + game.hunting == owed
@@ -150,7 +149,8 @@ def chickenfoot_move(before: State, game: State, rules: Rules, action: int) -> i
     for seat in range(rules.players if game.status == FINISHED else 0):
         if (game.scores[seat] == lowest) != (game.winners >> seat & 1 == 1):
             return WINNERS
-    is_in_order = (game.to_move - before.to_move) % rules.players == 1 - game.drew_fit
+    draws_on = rules.until_fit and action == DRAW and game.laid > 0 and game.boneyard > 0
+    is_in_order = (game.to_move - before.to_move) % rules.players == 1 - (game.drew_fit or draws_on)
     return 0 if is_new_round or (is_in_order & ((action == DRAW) | (not game.drew_fit))) else ORDER
 
 

@@ -64,6 +64,7 @@ def throw_holds(game: State, rules: Rules, keeps: Array) -> bool:
 def choices_hold(game: State, rules: Rules, moves: Array, mask: Array) -> bool:
     score = game.scores[game.to_move]
     may_bank = (game.phase == DECIDING) & (max(score, game.turn_points) >= rules.opening)
+    may_bank &= (game.turn_points >= rules.least_bank) | (rules.exact & (score + game.turn_points == rules.target))
     may_steal = (game.offer > 0) & (score >= rules.opening)
     are_marked = (mask[ROLL] > 0) & ((mask[BANK] > 0) == may_bank) & ((mask[STEAL] > 0) == may_steal)
     return are_marked & (len(moves) == 1 + may_bank + may_steal)

@@ -5,9 +5,10 @@ from random import Random
 from typing import Any
 
 from chicken_envs import GAMES, BadInput, game_spec
-from chicken_envs.options import Option
+from chicken_envs.options import Option, find_option
 
-LEFT_ALONE = 0.3  # the share of options that keep their default, which ordinary games are near
+# The share of options that keep their default. It is larger for house rules, most of which need five or six dice.
+LEFT_ALONE = 0.3, 0.7
 
 
 def random_value(option: Option, luck: Random) -> Any:
@@ -19,8 +20,11 @@ def random_value(option: Option, luck: Random) -> Any:
 
 
 def random_options(game: str, luck: Random) -> dict[str, Any]:
+    kind = GAMES[game]
+    rare = (*kind.HOUSE_RULES, find_option(kind.OPTIONS, "preset"))
     while True:
-        options = {each.name: random_value(each, luck) for each in GAMES[game].OPTIONS if luck.random() > LEFT_ALONE}
+        changed = [each for each in kind.OPTIONS if luck.random() > LEFT_ALONE[each in rare]]
+        options = {each.name: random_value(each, luck) for each in changed}
         try:
             game_spec(game, **options)
         except BadInput:

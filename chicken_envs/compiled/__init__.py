@@ -1,5 +1,6 @@
 """What all compiled code is built from."""
 
+from chicken_envs.compiled.bits import has_bit
 from chicken_envs.compiled.intrinsics import (
     copy_into,
     copy_of,
@@ -21,6 +22,7 @@ __all__ = [
     "copy_into",
     "copy_of",
     "count_bits",
+    "has_bit",
     "inner",
     "jit",
     "lowest_bit",

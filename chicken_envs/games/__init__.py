@@ -8,7 +8,7 @@ from chicken_envs.errors import BadInput
 from chicken_envs.games.chickenfoot.spec import Chickenfoot
 from chicken_envs.games.dice.spec import Dice
 from chicken_envs.games.spec import Spec, View
-from chicken_envs.options import check_options, one_of
+from chicken_envs.options import one_of
 
 GAMES: dict[str, type[Spec]] = {kind.game: kind for kind in (Dice, Chickenfoot)}
 
@@ -26,9 +26,9 @@ def game_spec(game: str | Spec, /, **options: object) -> Spec:
     2000
     """
     if isinstance(game, Spec):
-        return game_spec(game.game, **changed_options(game) | options) if options else game
+        return game_spec(game.game, **changed_options(game) | game.with_preset(options)) if options else game
     kind = game_type(game)
-    return _shared(kind.game, *check_options(kind.OPTIONS, options).items())
+    return _shared(kind.game, *kind.checked(options).items())
 
 
 def changed_options(spec: Spec) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from gymnasium import spaces
 from chicken_envs.compiled import Array, State
 from chicken_envs.errors import BadInput, IllegalMove, quoted
 from chicken_envs.games.interface import HISTORY, PLAYING, TRUNCATED, read_event
-from chicken_envs.options import Option, check_options, one_of, whole_number
+from chicken_envs.options import Option, check_options, find_option, one_of, whole_number
 
 View = dict[str, Any]
 
@@ -30,13 +30,33 @@ class Field:
     high: float = 1.0
 
 
+def preset_option(presets: Mapping[str, object]) -> Option:
+    """The option that names one of a game's `PRESETS`."""
+    return Option("preset", None, "a set of options; any given beside it win", choices=tuple(presets), derived="none")
+
+
+class _Listed(dict[str, Any]):
+    """Leaves out house rules at their defaults, so that adding one changes no stored file and no cache key."""
+
+    def __init__(self, values: Mapping[str, Any], usual: Mapping[str, Any]) -> None:
+        super().__init__((name, value) for name, value in values.items() if (name, value) not in usual.items())
+        self._usual = usual
+
+    def __missing__(self, name: str) -> Any:
+        return self._usual[name]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Listed, (dict(self), self._usual)
+
+
 class Spec(ABC):
     """One game under one set of options: its rules, spaces, fields and notation. `game_spec` makes one.
 
     Attributes:
         game: The game's name, such as `"dice"`.
         title: Its name for people.
-        options: Every option's value.
+        options: The options' values. A house rule is listed only where it differs from its default, but can always
+            be looked up.
         rules: The same without `max_turns`, which is only a limit.
         players: The number of seats.
         actions: The number of actions.
@@ -49,12 +69,15 @@ class Spec(ABC):
     game: ClassVar[str]
     title: ClassVar[str]
     OPTIONS: ClassVar[tuple[Option, ...]]  # the rules, and `max_turns`
+    HOUSE_RULES: ClassVar[tuple[Option, ...]] = ()  # those of OPTIONS that are not stored at their defaults
+    PRESETS: ClassVar[dict[str, dict[str, Any]]] = {}  # the options that each value of `preset` stands for
     STATE: ClassVar[np.dtype[Any]]
     RULES: ClassVar[np.dtype[Any]]  # has the rules' numbers and switches, `actions`, and `at_<field>` for each field
 
     def __init__(self, **options: object) -> None:
-        self.options = self._complete(check_options(self.OPTIONS, options))
-        self.rules = {name: value for name, value in self.options.items() if name != "max_turns"}
+        values, usual = self._complete(self.checked(options)), {each.name: each.default for each in self.HOUSE_RULES}
+        self.options = _Listed(values, usual)
+        self.rules = _Listed({name: value for name, value in values.items() if name != "max_turns"}, usual)
         self.players: int = self.rules["players"]
         self.action_names = self._action_names()
         self.actions = len(self.action_names)
@@ -62,8 +85,23 @@ class Spec(ABC):
         self.fields = _slices(self.layout)
         self.features: int = sum(field.size for field in self.layout)
 
+    @classmethod
+    def with_preset(cls, options: Mapping[str, object]) -> dict[str, Any]:
+        """`options`, with any `preset` replaced by the options that it stands for. Those given beside it win."""
+        given = dict(options)
+        if not cls.PRESETS or (name := given.pop("preset", None)) is None:
+            return given
+        return cls.PRESETS[find_option(cls.OPTIONS, "preset").check(name)] | given
+
+    @classmethod
+    def checked(cls, options: Mapping[str, object]) -> dict[str, Any]:
+        """Every option's value, as given or by default. Those that follow from others are None."""
+        values = check_options(cls.OPTIONS, cls.with_preset(options))
+        values.pop("preset", None)
+        return values
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuild, (type(self), self.options)
+        return _rebuild, (type(self), dict(self.options))
 
     def __deepcopy__(self, memo: object) -> "Spec":
         return self
@@ -81,9 +119,8 @@ class Spec(ABC):
     def rulebook(self) -> Array:
         """The options and lookup tables as kernels take them."""
         book = np.zeros(1, self.RULES)
-        for name, value in self.options.items():
-            if name in (self.RULES.names or ()):
-                book[name] = value
+        for name in {*self.options, *(each.name for each in self.HOUSE_RULES)} & {*(self.RULES.names or ())}:
+            book[name] = self.options[name]
         for name, place in self.fields.items():
             book[f"at_{name}"] = place.start
         book["actions"] = self.actions

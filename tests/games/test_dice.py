@@ -6,7 +6,7 @@ import pytest
 
 from chicken_envs import BadInput, IllegalMove, game_spec
 from playing import legal, staged
-from reference.dice import keep_points, keeps_of
+from reference.dice import scoring
 
 FULL_TURN = ("roll = 1 1 1 2 3 -", "keep 1 1 1", "bank")  # banks 1000 and leaves two dice and the chicken die
 BUST = "roll = 2 2 3 4 6 -"
@@ -48,7 +48,7 @@ def test_scoring_by_triples(keep, points):
 @pytest.mark.parametrize("sets", ["double", "triples"])
 def test_every_keep_scores_as_in_the_reference(sets):
     parts = [faces for count in range(7) for faces in combinations_with_replacement("123456", count)]
-    worth = {keep: keep_points(keep, sets) for faces in parts for keep in (faces, (*faces, "C")) if keep}
+    worth = {keep: scoring(sets=sets).keep_points(keep) for faces in parts for keep in (faces, (*faces, "C")) if keep}
     expected = {"keep " + " ".join(keep): points for keep, points in worth.items() if points is not None}
     assert {keep.name: keep.points for keep in game_spec("dice", dice=6, sets=sets).keeps} == expected
 
@@ -56,13 +56,13 @@ def test_every_keep_scores_as_in_the_reference(sets):
 def test_every_throw_allows_the_keeps_of_the_reference():
     for faces, chicken in product(combinations_with_replacement("123456", 5), "C-"):
         throw = " ".join([*faces, chicken])
-        assert legal(dice(f"roll = {throw}")) == (keeps_of(throw, "double") or {"roll"})
+        assert legal(dice(f"roll = {throw}")) == (scoring().keeps_of(throw) or {"roll"})
 
 
 def test_counted_figures():
     assert len(game_spec("dice").keeps) == 173
     throws = [[" ".join(sorted(faces)) for faces in product("123456", repeat=count)] for count in range(1, 6)]
-    assert [sum(not keeps_of(throw, "double") for throw in each) for each in throws] == [4, 16, 60, 204, 600]
+    assert [sum(not scoring().keeps_of(throw) for throw in each) for each in throws] == [4, 16, 60, 204, 600]
 
 
 def test_pairs_and_straights_score_nothing():

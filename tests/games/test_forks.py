@@ -9,6 +9,7 @@ from hypothesis import given, settings
 
 import chicken_envs
 from chicken_envs import BadInput, Table, game_spec
+from invariants import has_fit
 from playing import GAMES, OPTIONS, SEEDS, SHORT, deal, play_out, positions, staged
 from reference.chickenfoot import tile_of
 
@@ -37,7 +38,7 @@ class Witness:
                 fits(tile, views[later]) for later in stuck if time < later < left_at[tile]
             ):
                 return False
-            if time >= 0 and views[time + 1]["to_move"] == seat:  # it fitted, and is played at once
+            if time >= 0 and views[time + 1]["to_move"] == seat and has_fit(views[time + 1]):  # it is played at once
                 return fits(tile, views[time]) and (left_at[tile] == time + 1 or time + 2 == now)
             return time < 0 or not fits(tile, views[time])
 

@@ -11,7 +11,7 @@ def names_of(hand):
 
 class Chickenfoot:
     def __init__(self, deal, **rules):
-        self.rules = SimpleNamespace(**rules)
+        self.rules = SimpleNamespace(**{"opening_double": "hunt", "draw": "one", "toes": 3} | rules)
         self.scores = [0] * self.rules.players
         self.double = self.rules.max_pip
         self.over, self.last_round = False, None
@@ -20,10 +20,15 @@ class Chickenfoot:
     def deal(self, deal):
         *self.hands, self.boneyard = [[tile_of(name) for name in part.split()] for part in deal.split("|")]
         numbers = range(self.rules.max_pip + 1)
-        everything = sorted(tile for part in (*self.hands, self.boneyard) for tile in part)
+        set_out = [(self.double, self.double)] if self.rules.opening_double == "set_out" else []
+        everything = sorted(tile for part in (*self.hands, self.boneyard, set_out) for tile in part)
         assert everything == [(high, low) for high in numbers for low in range(high + 1)]
         assert [len(hand) for hand in self.hands] == [self.rules.hand_size] * self.rules.players
         self.table, self.ends, self.owed = [], [], []
+        if set_out:
+            self.table, self.owed = [f"{self.double}-{self.double}"], [self.double] * self.rules.opening_arms
+            self.seat = (self.rules.max_pip - self.double) % self.rules.players
+            return
         first = (self.double, self.double)
         if first in self.boneyard:
             first = max((tile for hand in self.hands for tile in hand), key=lambda tile: (sum(tile), tile[0]))
@@ -47,7 +52,8 @@ class Chickenfoot:
             hand.append(self.boneyard.pop(0))
         elif move != "pass":
             self.lay(move.removeprefix("play "))
-        if not (move == "draw" and self.plays(hand[-1:])):
+        draws_on = self.rules.draw == "until_fit" and self.table and self.boneyard
+        if not (move == "draw" and (self.plays(hand[-1:]) or draws_on)):
             self.seat = (seat + 1) % self.rules.players
         if not hand:
             self.end_round(seat, outcome)
@@ -62,7 +68,7 @@ class Chickenfoot:
         if self.table:
             (self.owed or self.ends).remove(touching)
         if touching == other:
-            self.owed = [touching] * (3 if self.table else self.rules.opening_arms)
+            self.owed = [touching] * (self.rules.toes if self.table else self.rules.opening_arms)
         else:
             self.ends.append(other)
         self.table.append(name)

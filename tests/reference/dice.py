@@ -3,43 +3,62 @@ from functools import cache
 from itertools import combinations
 from types import SimpleNamespace
 
+HOUSE_RULES = {
+    **dict.fromkeys(("straight", "low_straight", "high_straight", "three_pairs", "four_and_pair", "two_triples"), 0),
+    "three_ones": 1000,
+    "least_bank": 0,
+}
 
-def face_points(face, count, sets):
-    """What `count` dice of one face are worth, or None if one of them does not score."""
-    single, triple = {1: 100, 5: 50}.get(face), 1000 if face == 1 else 100 * face
-    if sets == "double" and count >= 3:
-        return triple * 2 ** (count - 3)
-    triples, spares = divmod(count, 3)
-    if spares and single is None:
-        return None
-    return triples * triple + spares * (single or 0)
+
+class Scoring:
+    """Scores a keep by trying every way to split it."""
+
+    def __init__(self, sets="double", **options):
+        self.rules = SimpleNamespace(**HOUSE_RULES | options, sets=sets)
+        self.keep_points, self.keeps_of = cache(self.keep_points), cache(self.keeps_of)
+
+    def group_points(self, group):
+        """What these dice score as one group, or 0."""
+        rules, text, faces = self.rules, "".join(group), set(group) - {"C"}
+        if len(group) < 3:
+            return {"1": 100, "5": 50, "C": 100}.get(text, 0)
+        if len(faces) == 1:
+            three, alike = rules.three_ones if group[0] == "1" else 100 * int(group[0]), len(group)
+            more = {"double": three << alike - 3, "add": three * (alike - 2), "fixed": 1000 * (alike - 3)}
+            return three if alike == 3 else more.get(rules.sets, 0)
+        runs = {"123456": rules.straight, "12345": rules.low_straight, "23456": rules.high_straight}
+        shapes = {(2, 2, 2): rules.three_pairs, (2, 4): rules.four_and_pair, (3, 3): rules.two_triples}
+        return runs.get(text) or shapes.get(tuple(sorted(Counter(group).values())), 0)
+
+    def keep_points(self, keep):
+        """The best split of a keep such as ("2", "2", "C"), or None if it has none."""
+        if not keep:
+            return 0
+        totals = []
+        for others in {part for size in range(len(keep)) for part in combinations(keep[1:], size)}:
+            rest = tuple(sorted((Counter(keep[1:]) - Counter(others)).elements()))
+            if (points := self.group_points((keep[0], *others))) and (more := self.keep_points(rest)) is not None:
+                totals.append(points + more)
+        return max(totals, default=None)
+
+    def keeps_of(self, throw):
+        dice = [die for die in throw.split() if die != "-"]
+        parts = {part for size in range(1, len(dice) + 1) for part in combinations(dice, size)}
+        return frozenset("keep " + " ".join(part) for part in parts if self.keep_points(part) is not None)
 
 
 @cache
-def keep_points(keep, sets):
-    """The best reading of a keep such as ("2", "2", "C"), or None if it has none."""
-    counts = Counter(int(die) for die in keep if die != "C")
-    readings = [(counts, 0)]
-    if "C" in keep:
-        readings = [(counts, 100)] + [(counts + Counter([face]), 0) for face in counts if counts[face] >= 2]
-    totals = []
-    for dice, alone in readings:
-        parts = [face_points(face, count, sets) for face, count in dice.items()]
-        if None not in parts:
-            totals.append(alone + sum(parts))
-    return max(totals, default=None)
+def _scoring(*options):
+    return Scoring(**dict(options))
 
 
-@cache
-def keeps_of(throw, sets):
-    dice = [die for die in throw.split() if die != "-"]
-    parts = {part for size in range(1, len(dice) + 1) for part in combinations(dice, size)}
-    return frozenset("keep " + " ".join(part) for part in parts if keep_points(part, sets) is not None)
+def scoring(**options):
+    return _scoring(*((name, options[name]) for name in ("sets", *HOUSE_RULES) if name in options))
 
 
 class Dice:
     def __init__(self, **options):
-        self.rules = SimpleNamespace(**options)
+        self.rules, self.scoring = SimpleNamespace(**HOUSE_RULES | options), scoring(**options)
         self.scores = [0] * self.rules.players
         self.reached_at = [0] * self.rules.players  # the turn in which each score was last raised
         self.shots = [0] * self.rules.players
@@ -63,7 +82,10 @@ class Dice:
         if self.phase == "start":
             return {"roll", "steal"} if self.offer and is_on_the_board else {"roll"}
         if self.phase == "keep":
-            return keeps_of(self.throw, self.rules.sets)
+            return self.scoring.keeps_of(self.throw)
+        lands = self.rules.exact and self.scores[self.seat] + self.turn_points == self.rules.target
+        if self.turn_points < self.rules.least_bank and not lands:
+            return {"roll"}
         return {"roll", "bank"} if is_on_the_board or self.turn_points >= self.rules.opening else {"roll"}
 
     def play(self, move, outcome):
@@ -83,11 +105,11 @@ class Dice:
         assert sum(die.isdigit() for die in throw.split()) == self.dice
         assert throw.endswith(("C", "-")) == self.chicken
         self.throw, self.offer, self.phase = throw, None, "keep"
-        if not keeps_of(throw, self.rules.sets):
+        if not self.scoring.keeps_of(throw):
             self.bust()
 
     def keep(self, keep):
-        self.turn_points += keep_points(keep, self.rules.sets)
+        self.turn_points += self.scoring.keep_points(keep)
         self.dice -= sum(die != "C" for die in keep)
         self.chicken = self.chicken and "C" not in keep
         if self.dice == 0:

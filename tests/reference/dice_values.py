@@ -7,18 +7,18 @@ from itertools import product
 
 import numpy as np
 
-from reference.dice import Dice, keeps_of
+from reference.dice import Dice
 
 
 @cache
-def throws(dice, chicken_faces, sets):
+def throws(dice, chicken_faces, scoring):
     """One throw for each set of keeps that these dice can offer, with its chance."""
     sides = ["C"] * chicken_faces + ["-"] * (6 - chicken_faces) if chicken_faces else [""]
     ways, example = Counter(), {}
     for *faces, side in product(*["123456"] * dice, sides):
         throw = " ".join([*sorted(faces), side]).strip()
-        ways[keeps_of(throw, sets)] += 1
-        example[keeps_of(throw, sets)] = throw
+        ways[scoring.keeps_of(throw)] += 1
+        example[scoring.keeps_of(throw)] = throw
     return [(example[keeps], count / ways.total()) for keeps, count in ways.items()]
 
 
@@ -61,7 +61,7 @@ class BruteForce:
             return [(1.0, [self._outlook(after(game, move), game.seat)])]
         _, dice, chicken = game.offer if move == "steal" else (0, game.dice, game.chicken)
         branches, kept = [], {}
-        for throw, chance in throws(dice, game.rules.chicken_faces * chicken, game.rules.sets):
+        for throw, chance in throws(dice, game.rules.chicken_faces * chicken, game.scoring):
             thrown = after(game, move, throw)
             keeps = thrown.legal() if thrown.phase == "keep" else ()
             for keep in keeps:

@@ -96,7 +96,7 @@ class Weights:
         """How these weights' rules differ from `spec`'s; empty if they do not."""
         if spec.game != self.spec.game:
             return f"{self.spec.game}, not {spec.game}"
-        pairs = ((name, value, spec.rules[name]) for name, value in self.spec.rules.items())
+        pairs = ((name, self.spec.rules[name], spec.rules[name]) for name in self.spec.rules | spec.rules)
         return "; ".join(f"{name}={value}, not {wanted}" for name, value, wanted in pairs if value != wanted)
 
 

@@ -42,7 +42,7 @@ def layout(players: int, numbers: int, most_score: float) -> list[Field]:
 @inner
 def observe(game: State, rules: Rules, seat: int, observation: Array) -> None:
     numbers, per_tile = rules.numbers, np.float32(1 / HAND_SCALE)
-    for part in range(rules.tiles + AT_ONCE - 1 >> 4):
+    for part in range((rules.tiles + AT_ONCE - 1) >> 4):
         no_unroll()
         first = min(part * AT_ONCE, MOST_TILES - AT_ONCE)
         put_flags(observation, rules.at_hand + first, rules.tiles - first, where_equal(game.place, first, seat))
@@ -83,7 +83,7 @@ def restore(game: State, rules: Rules, observation: Array) -> None:
         table = where_above(observation, rules.at_table + first, 0.5) & in_set & ~hand
         game.laid += count_bits(table)
         start = min(first, MOST_TILES - AT_ONCE)
-        fill_where(game.place[start:], table << first - start, TABLE)
+        fill_where(game.place[start:], table << (first - start), TABLE)
         while hand:
             give(game, rules, 0, first + lowest_bit(hand))
             hand &= hand - 1

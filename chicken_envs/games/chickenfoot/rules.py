@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from chicken_envs.compiled import Array, Rules, State, inner, lowest_bit, no_unroll, select, wipe
+from chicken_envs.compiled import Array, Rules, State, has_bit, inner, lowest_bit, no_unroll, select, wipe
 from chicken_envs.compiled.rng import fold_in, shuffle
 from chicken_envs.compiled.rows import add_where, fill_where, put_flags, where_at_least, where_not
 from chicken_envs.games.chickenfoot.state import (
     BLOCKED,
-    CHICKIE_TOES,
     DEALT,
     DRAW,
     DREW,
@@ -35,7 +34,7 @@ def set_up(game: State, rules: Rules) -> None:
 
 @inner
 def give(game: State, rules: Rules, seat: int, tile: int) -> None:
-    high, low = rules.high[tile] & MOST_NUMBERS - 1, rules.low[tile] & MOST_NUMBERS - 1
+    high, low = rules.high[tile] & (MOST_NUMBERS - 1), rules.low[tile] & (MOST_NUMBERS - 1)
     game.suits[seat, high] |= 1 << low
     game.suits[seat, low] |= 1 << high
     game.place[tile] = seat
@@ -73,6 +72,21 @@ def draw_chance(game: State, rules: Rules) -> None:
     for tile in range(rules.tiles):
         game.outcome[tile] = tile
     shuffle(game.outcome, 0, rules.tiles, fold_in(game.luck, game.rounds_done))
+    if rules.set_out:  # the double goes between the hands and the boneyard
+        number, aside = rules.max_pip - game.rounds_done, rules.players * rules.hand_size
+        for index in range(rules.tiles):
+            if game.outcome[index] == tile_of(number, number):
+                game.outcome[index], game.outcome[aside] = game.outcome[aside], game.outcome[index]
+
+
+@inner
+def set_out_double(game: State, rules: Rules) -> None:
+    """Ruling 8."""
+    game.place[tile_of(game.double, game.double)] = TABLE
+    game.table[0] = game.double * rules.numbers + game.double
+    game.laid, game.owed, game.owed_pip = 1, rules.opening_arms, game.double
+    game.boneyard -= 1
+    game.to_move = game.rounds_done % rules.players
 
 
 @inner
@@ -89,9 +103,12 @@ def settle_chance(game: State, rules: Rules) -> None:
     game.open_numbers = game.owed = game.laid = 0
     game.boneyard = rules.tiles - rules.players * rules.hand_size
     game.double = rules.max_pip - game.rounds_done
-    game.hunting = True
+    game.hunting = not rules.set_out
     game.chance_due = game.drew_fit = False
-    game.to_move = first_to_move(game, rules)
+    if rules.set_out:
+        set_out_double(game, rules)
+    else:
+        game.to_move = first_to_move(game, rules)
     note(game, DEALT, game.to_move, game.double, 0)
 
 
@@ -103,8 +120,10 @@ def live_numbers(game: State) -> int:
 
 @inner
 def fits(game: State, rules: Rules, tile: int) -> bool:
-    shown = 1 << rules.high[tile] | 1 << rules.low[tile]
-    return (live_numbers(game) & shown != 0) | (shown == game.hunting << game.double)
+    shown = (1 << rules.high[tile]) | (1 << rules.low[tile])
+    shows_live_number = (shown & live_numbers(game)) != 0
+    is_hunted_double = game.hunting & (shown == (1 << game.double))
+    return shows_live_number | is_hunted_double
 
 
 @inner
@@ -115,8 +134,9 @@ def numbers_held(game: State, seat: int) -> int:
 @inner
 def playable_numbers(game: State, seat: int) -> int:
     """The numbers that a seat has a tile to play on. During the hunt none is live, and only the double will do."""
-    hunted = game.hunting << game.double
-    return numbers_held(game, seat) & live_numbers(game) | game.suits[seat, np.uint8(game.double)] & hunted
+    hunted = select(game.hunting, 1 << game.double, 0)
+    hunted_double_held = game.suits[seat, np.uint8(game.double)] & hunted
+    return (numbers_held(game, seat) & live_numbers(game)) | hunted_double_held
 
 
 @inner
@@ -159,15 +179,18 @@ def mark_moves(game: State, rules: Rules, mask: Array) -> None:
     for touching in range(count):  # upward, since each writes zeros over the start of the next
         no_unroll()
         first = FIRST_PLAY + touching * count
-        put_flags(mask, first, len(mask) - first, game.suits[seat, touching] & allowed & -(numbers >> touching & 1))
+        other_ends = select(has_bit(numbers, touching), game.suits[seat, touching] & allowed, 0)
+        put_flags(mask, first, len(mask) - first, other_ends)
 
 
 @inner
 def is_legal(game: State, rules: Rules, action: int) -> bool:
     seat, (touching, left_open) = mover(game), ends_of(rules, action)
     numbers = playable_numbers(game, seat)
-    holds_fit = numbers >> touching & (game.suits[seat, touching] & allowed_ends(game)) >> left_open & 1 == 1
-    return select(action >= FIRST_PLAY, holds_fit, (action == last_resort(game)) & (numbers == 0)) == 1
+    other_ends = game.suits[seat, touching] & allowed_ends(game)
+    holds_fit = has_bit(numbers, touching) & has_bit(other_ends, left_open)
+    is_last_resort = (numbers == 0) & (action == last_resort(game))
+    return select(action >= FIRST_PLAY, holds_fit, is_last_resort) == 1
 
 
 @inner
@@ -216,7 +239,7 @@ def lay(game: State, rules: Rules, seat: int, action: int) -> None:
     game.open_numbers &= ~((game.open_ends[touching] == 0) << touching)
     game.open_ends[left_open] += not is_double
     game.open_numbers |= (not is_double) << left_open
-    toes = select(game.hunting, rules.opening_arms, CHICKIE_TOES)
+    toes = select(game.hunting, rules.opening_arms, rules.toes)
     game.owed = select(is_double, toes, max(game.owed - 1, 0))
     game.owed_pip = select(is_double, touching, game.owed_pip)
     game.hunting = False
@@ -257,6 +280,13 @@ def end_round(game: State, rules: Rules, went_out: int) -> None:
 
 
 @inner
+def moves_again(game: State, rules: Rules, action: int) -> bool:
+    """Rulings 4 and 9: after a draw, a seat stays on to play the tile or, under `until_fit`, to draw another."""
+    draws_on = rules.until_fit & (action == DRAW) & (not game.hunting) & (game.boneyard > 0)
+    return game.drew_fit | draws_on
+
+
+@inner
 def move(game: State, rules: Rules, action: int) -> None:
     seat = mover(game)
     if action >= FIRST_PLAY:
@@ -271,4 +301,4 @@ def move(game: State, rules: Rules, action: int) -> None:
     if game.hand_sizes[seat] == 0 or is_blocked(game, rules):
         end_round(game, rules, NOBODY if game.hand_sizes[seat] else seat)
     else:
-        game.to_move = seat_after(rules, seat, 1 - game.drew_fit)
+        game.to_move = seat_after(rules, seat, 1 - moves_again(game, rules, action))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -11,9 +11,9 @@ from chicken_envs.errors import BadInput, unknown
 from chicken_envs.games.chickenfoot import observation, rules, tokens, worlds
 from chicken_envs.games.chickenfoot import state as layout
 from chicken_envs.games.chickenfoot.notation import TILE_NAMES, parse_ends, tile_number
-from chicken_envs.games.chickenfoot.state import FIRST_PLAY, MOST_NUMBERS, MOST_TILES, TILES
+from chicken_envs.games.chickenfoot.state import CHICKIE_TOES, FIRST_PLAY, MOST_NUMBERS, MOST_TILES, TILES
 from chicken_envs.games.interface import NOBODY, implement
-from chicken_envs.games.spec import PLAYERS, Field, Spec, View
+from chicken_envs.games.spec import PLAYERS, Field, Spec, View, preset_option
 from chicken_envs.options import Option, whole_number
 
 implement(
@@ -29,10 +29,21 @@ def set_size(max_pip: int) -> int:
 
 
 class Chickenfoot(Spec):
+    """Chickenfoot under one set of options."""
+
     game = "chickenfoot"
     title = "Chickenfoot"
     STATE = layout.STATE
     RULES = layout.RULES
+    PRESETS: ClassVar = {
+        "double-nine": {"max_pip": 9, "opening_arms": 6, "double_blank": 50},
+        "double-twelve": {"max_pip": 12, "opening_arms": 6, "double_blank": 50},
+    }
+    HOUSE_RULES = (
+        Option("opening_double", "hunt", "how the round's double gets to the table", choices=("hunt", "set_out")),
+        Option("draw", "one", "how many tiles a seat draws when it cannot play", choices=("one", "until_fit")),
+        Option("toes", CHICKIE_TOES, "tiles owed to a chickie", 1, CHICKIE_TOES),
+    )
     OPTIONS = (
         PLAYERS,
         Option("max_pip", 6, "the set: 6 for double-six, 9 for double-nine", 3, MOST_NUMBERS - 1),
@@ -48,11 +59,18 @@ class Chickenfoot(Spec):
         ),
         Option("double_blank", 0, "points for holding 0-0 when a round ends", 0, 100),
         Option("max_turns", None, "has no effect, since every game ends", 1, 10**9, derived="none"),
+        *HOUSE_RULES,
+        preset_option(PRESETS),
     )
 
     @property
     def tiles(self) -> int:
+        """How many tiles the set has."""
         return set_size(self.rules["max_pip"])
+
+    @property
+    def _sets_out(self) -> bool:
+        return bool(self.rules["opening_double"] == "set_out")
 
     def revealed(self, state: State) -> View:
         return {"hands": self._hands(state["place"])}
@@ -75,13 +93,18 @@ class Chickenfoot(Spec):
         """The hands in seat order, then the boneyard in the order of drawing, with bars between."""
         names, size = [TILE_NAMES[tile] for tile in outcome[: self.tiles]], self.rules["hand_size"]
         hands = [names[seat * size : (seat + 1) * size] for seat in range(self.players)]
-        return " | ".join(" ".join(part) for part in (*hands, names[self.players * size :])).strip()
+        return " | ".join(" ".join(part) for part in (*hands, names[self.players * size + self._sets_out :])).strip()
 
     def parse_outcome(self, text: str, state: State) -> Sequence[int]:
         parts = [part.split() for part in text.split("|")]
         if [len(part) for part in parts[:-1]] != [self.rules["hand_size"]] * self.players:
             raise BadInput(f"A deal is {self.players} hands of {self.rules['hand_size']} and a boneyard, between bars.")
         tiles = [tile_number(*parse_ends(name, self.rules["max_pip"])) for part in parts for name in part]
+        if self._sets_out:
+            number = self.rules["max_pip"] - int(state["rounds_done"])
+            if (double := tile_number(number, number)) in tiles:
+                raise BadInput(f"The {TILE_NAMES[double]} is set out before this deal, so it cannot be in it.")
+            tiles.insert(self.players * self.rules["hand_size"], double)
         if sorted(tiles) != list(range(self.tiles)):
             wrong = next(tile for tile in range(self.tiles) if tiles.count(tile) != 1)
             raise BadInput(f"The deal has the {TILE_NAMES[wrong]} {tiles.count(wrong)} times, and must have it once.")
@@ -95,6 +118,11 @@ class Chickenfoot(Spec):
                 f"{players} hands of {hand_size} need {players * hand_size} tiles, and max_pip={max_pip} has "
                 f"{set_size(max_pip)}. Use {f'max_pip={larger[0]} or more, or ' if larger else ''}"
                 f"hand_size={set_size(max_pip) // players} or less."
+            )
+        if options["opening_double"] == "set_out" and players * hand_size == set_size(max_pip):
+            raise BadInput(
+                f"With hand_size={hand_size}, {players} hands take every tile, and leave none for "
+                "opening_double='set_out'. Lower hand_size, or raise max_pip."
             )
         rounds, arms = options["rounds"] or max_pip + 1, options["opening_arms"] or min(4, max_pip)
         options["rounds"] = whole_number(f"With max_pip={max_pip}, rounds", rounds, 1, max_pip + 1)
@@ -129,6 +157,7 @@ class Chickenfoot(Spec):
 
     def _fill_rulebook(self, rules: Any) -> None:
         numbers = self.rules["max_pip"] + 1
+        rules["set_out"], rules["until_fit"] = self._sets_out, self.rules["draw"] == "until_fit"
         rules["numbers"], rules["tiles"] = numbers, self.tiles
         rules["score_scale"], rules["score_cap"] = self._score_scale, self._score_cap
         rules["high"], rules["low"] = np.transpose(TILES)

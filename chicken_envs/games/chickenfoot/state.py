@@ -14,7 +14,7 @@ UNSEEN, TABLE = MOST_SEATS, MOST_SEATS + 1  # where a tile lies when it is in no
 MOST_NUMBERS = 16
 TILES = [(high, low) for high in range(MOST_NUMBERS) for low in range(high + 1)]
 MOST_TILES = len(TILES)
-CHICKIE_TOES = 3
+CHICKIE_TOES = 3  # unless the option `toes` gives fewer
 
 STATE = state_struct(
     ("double", "i1"),  # the number of this round's double
@@ -32,7 +32,7 @@ STATE = state_struct(
     ("suits", "u2", (MOST_SEATS, MOST_NUMBERS)),  # [seat, a] has bit b if the seat holds a-b
     ("could_hold", "i1", (MOST_SEATS, MOST_NUMBERS)),  # public: the most tiles of a hand that could show a number
     ("place", "i1", MOST_TILES),  # by tile: a seat, UNSEEN or TABLE
-    ("outcome", "u1", MOST_TILES),  # the shuffled set: the hands in seat order, then the boneyard
+    ("outcome", "u1", MOST_TILES),  # the shuffled set: the hands in seat order, any double set out, the boneyard
     ("table", "u1", MOST_TILES),  # this round's plays, less FIRST_PLAY
     seldom=(
         ("last_out", "i1"),  # the last round: who went out (or NOBODY), the points, and where the tiles lay
@@ -48,7 +48,8 @@ FIELDS = (
 
 RULES = struct(
     *((name, "i8") for name in ("players", "actions", "max_pip", "hand_size", "rounds", "opening_arms")),
-    *((name, "i8") for name in ("double_blank", "numbers", "tiles", "score_scale", "score_cap")),
+    *((name, "i8") for name in ("double_blank", "numbers", "tiles", "score_scale", "score_cap", "toes")),
+    *((name, "?") for name in ("set_out", "until_fit")),
     *((f"at_{name}", "u2") for name in FIELDS),
     ("high", "i1", MOST_TILES),  # by tile
     ("low", "i1", MOST_TILES),
@@ -61,10 +62,10 @@ RULES = struct(
 @inner
 def tile_of(one: int, other: int) -> int:
     high = max(one, other)
-    return (high * (high + 1) >> 1) + min(one, other) & 0xFFFF
+    return (((high * (high + 1)) >> 1) + min(one, other)) & 0xFFFF
 
 
 @inner
 def ends_of(rules: Rules, play: int) -> tuple[int, int]:
     """The number that a play touches, and the one that it leaves open."""
-    return rules.touching[play & 0x1FF] & MOST_NUMBERS - 1, rules.left_open[play & 0x1FF] & MOST_NUMBERS - 1
+    return rules.touching[play & 0x1FF] & (MOST_NUMBERS - 1), rules.left_open[play & 0x1FF] & (MOST_NUMBERS - 1)

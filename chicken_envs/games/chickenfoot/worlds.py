@@ -6,7 +6,7 @@ random, the narrowest first. A slot that finds nothing free takes a tile from an
 
 import numpy as np
 
-from chicken_envs.compiled import Array, Rules, State, count_bits, inner, scratch
+from chicken_envs.compiled import Array, Rules, State, count_bits, has_bit, inner, scratch
 from chicken_envs.compiled.rng import fold_in, randint, shuffle
 from chicken_envs.games.chickenfoot.rules import empty_hand, first_to_move, fits, give, is_blocked, weight
 from chicken_envs.games.chickenfoot.state import MOST_TILES, TABLE, UNSEEN, tile_of
@@ -20,15 +20,19 @@ _SEAT, _MUST_FIT, _HEAVIEST = 16, 19, 20
 
 
 @inner
+def seat_of(slot: int) -> int:
+    return (slot >> _SEAT) & 7
+
+
+@inner
 def suits_slot(game: State, rules: Rules, slot: int, tile: int) -> bool:
-    if not (slot >> rules.high[tile]) & (slot >> rules.low[tile]) & 1:
+    if not (has_bit(slot, rules.high[tile]) & has_bit(slot, rules.low[tile])):
         return False
-    if slot >> _MUST_FIT & 1:
+    if has_bit(slot, _MUST_FIT):
         return fits(game, rules, tile)
     if game.hunting:
-        return weight(rules, tile) <= slot >> _HEAVIEST and not (
-            is_hunted(game, rules, slot) and fits(game, rules, tile)
-        )
+        is_light_enough = weight(rules, tile) <= (slot >> _HEAVIEST)
+        return is_light_enough and not (is_hunted(game, rules, slot) and fits(game, rules, tile))
     return True
 
 
@@ -40,7 +44,7 @@ def is_fresh_deal(game: State, rules: Rules) -> bool:
 @inner
 def is_hunted(game: State, rules: Rules, slot: int) -> bool:
     """Whether the round's double is known not to be in this slot's hand."""
-    return not is_fresh_deal(game, rules) or slot >> _SEAT & 7 != game.to_move
+    return not is_fresh_deal(game, rules) or seat_of(slot) != game.to_move
 
 
 @inner
@@ -62,7 +66,7 @@ def list_slots(game: State, rules: Rules, seat: int, slots: Array) -> int:
             while index and count_bits(slots[index - 1] & 0xFFFF) > count_bits(numbers):
                 slots[index] = slots[index - 1]
                 index -= 1
-            slots[index] = heaviest << _HEAVIEST | must_fit << _MUST_FIT | rival << _SEAT | numbers
+            slots[index] = (heaviest << _HEAVIEST) | (must_fit << _MUST_FIT) | (rival << _SEAT) | numbers
             count += 1
     return count
 
@@ -119,7 +123,7 @@ def deal_slots(game: State, rules: Rules, seat: int, slots: Array, pool: Array, 
             game.outcome[top] = pool[index]
             game.place[pool[index]] = UNSEEN
         else:
-            give(game, rules, slots[holders[index]] >> _SEAT & 7, pool[index])
+            give(game, rules, seat_of(slots[holders[index]]), pool[index])
     for index in range(top):
         game.outcome[index] = 0  # the real deal must not show through
     shuffle(game.outcome, top, rules.tiles, fold_in(key, -1))

@@ -69,8 +69,9 @@ def _set_scores(spec: Spec, state: State, position: Position) -> None:
     rules, players = spec.rules, spec.players
     scores = [_amount("Each of scores", score) for score in _by_seat(spec, position, "scores")]
     mover = whole_number("to_move", position.get("to_move", 0), 0, players - 1)
-    if short := [score for score in scores if 0 < score < rules["opening"]]:
-        raise BadInput(f"No score can be {short[0]}, since the opening bank is at least {rules['opening']}.")
+    least = max(rules["opening"], rules["least_bank"])
+    if short := [score for score in scores if 0 < score < least]:
+        raise BadInput(f"No score can be {short[0]}, since the opening bank is at least {least}.")
     in_order = [(mover + place) % players for place in range(1, players + 1)]  # the first moved longest ago
     reached = [seat for seat in in_order if scores[seat] >= rules["target"]]
     if reached and (mover in reached or rules["exact"] or not rules["final_round"]):
@@ -165,6 +166,8 @@ def _set_offer(spec: Spec, state: State, position: Position) -> None:
             raise BadInput("There is no offer under the rule steal=False.")
         if not 0 < points <= banked:
             raise BadInput(f"An offer is what the seat before has just banked. Its score is {banked}, so not {points}.")
+        if points < spec.rules["least_bank"]:
+            raise BadInput(f"No offer can be {points}, since least_bank is {spec.rules['least_bank']}.")
         state["offer"] = points
     hand = []
     for key, own_key in (("dice_left", "dice"), ("chicken_left", "chicken")):

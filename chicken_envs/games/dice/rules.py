@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from chicken_envs.compiled import Array, Rules, State, count_bits, inner, select
+from chicken_envs.compiled import Array, Rules, State, count_bits, has_bit, inner, select
 from chicken_envs.compiled.rng import fold_in, randint
 from chicken_envs.compiled.rows import put_all_flags
 from chicken_envs.games.dice.state import (
@@ -53,14 +53,18 @@ def may_steal(game: State, rules: Rules) -> bool:
 
 @inner
 def may_bank(game: State, rules: Rules) -> bool:
-    """Ruling 7."""
-    return (game.phase == DECIDING) & (is_on_board(game, rules, game.to_move) | (game.turn_points >= rules.opening))
+    """Rulings 7 and 13."""
+    score, turn = score_of(game, game.to_move), game.turn_points
+    is_open = (score >= rules.opening) | (turn >= rules.opening)
+    lands_on_target = rules.exact & (score + turn == rules.target)
+    return (game.phase == DECIDING) & is_open & ((turn >= rules.least_bank) | lands_on_target)
 
 
 @inner
 def turn_moves(game: State, rules: Rules) -> int:
     """Ruling 2: which of `roll`, `bank` and `steal` are legal, one bit each."""
-    return (game.phase != KEEPING) << ROLL | may_bank(game, rules) << BANK | may_steal(game, rules) << STEAL
+    may_roll = game.phase != KEEPING
+    return (may_roll << ROLL) | (may_bank(game, rules) << BANK) | (may_steal(game, rules) << STEAL)
 
 
 @inner
@@ -88,7 +92,8 @@ def mark_moves(game: State, rules: Rules, mask: Array) -> None:
 
 @inner
 def is_legal(game: State, rules: Rules, action: int) -> bool:
-    return rules.choices[choice(game, rules), np.uint64(action >> 6)] >> (action & 63) & 1 == 1
+    word, bit = np.uint64(action >> 6), action & 63
+    return has_bit(rules.choices[choice(game, rules), word], bit)
 
 
 @inner

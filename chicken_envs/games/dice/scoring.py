@@ -1,77 +1,119 @@
-"""What a keep is worth (rulings 3 and 4), and the tables of keeps and throws that follow from it."""
+"""What a keep is worth (rulings 3, 4 and 12), and the tables of keeps and throws that follow from it."""
 
-from functools import cache
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import cache, lru_cache
+from itertools import combinations, permutations
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from chicken_envs.compiled import Array, inner, jit
-from chicken_envs.games.dice.state import CHICKEN, FACES, FIRST_KEEP, MOST_ACTIONS, MOST_DICE, MOST_KEEPS, THROWS, UP
+from chicken_envs.compiled import Array
+from chicken_envs.games.dice.state import (
+    ASIDE,
+    BLANK,
+    CHICKEN,
+    FACES,
+    FIRST_KEEP,
+    MOST_ACTIONS,
+    MOST_DICE,
+    MOST_KEEPS,
+    THROWS,
+    UP,
+)
 
-ILLEGAL = -1
+Faces = tuple[int, ...]
+
+SIDES = range(1, 7)
+SINGLES = {1: 100, 5: 50}
 LONE_CHICKEN = 100
+SETS = {  # by the option `sets`: what four or more alike score, given what three do
+    "double": lambda three, alike: three * 2 ** (alike - 3),
+    "triples": lambda three, alike: 0,
+    "add": lambda three, alike: three * (alike - 2),
+    "fixed": lambda three, alike: 1000 * (alike - 3),
+}
 
 
-@inner
-def face_points(face: int, count: int, triples: bool) -> int:
-    """What `count` dice of one face score together, or ILLEGAL if any of them scores nothing."""
-    three_alike = 1000 if face == 1 else 100 * face
-    single = 100 if face == 1 else 50 if face == 5 else 0
-    if count >= 3 and not triples:
-        return three_alike << (count - 3)
-    if count % 3 and not single:
-        return ILLEGAL
-    return count // 3 * three_alike + count % 3 * single
+class Combination(NamedTuple):
+    """Dice of several faces that score together under a house rule."""
+
+    name: str
+    ways: list[Faces]
 
 
-@inner
-def plain_points(counts: int, triples: bool) -> int:
-    total = 0
-    for face in range(1, 7):
-        points = face_points(face, counts >> 4 * (face - 1) & 7, triples)
-        if points == ILLEGAL:
-            return ILLEGAL
-        total += points
-    return total
+COMBINATIONS = {  # by the option that gives the points
+    "straight": Combination("straight", [(1, 2, 3, 4, 5, 6)]),
+    "low_straight": Combination("low straight", [(1, 2, 3, 4, 5)]),
+    "high_straight": Combination("high straight", [(2, 3, 4, 5, 6)]),
+    "three_pairs": Combination("three pairs", [(a, a, b, b, c, c) for a, b, c in combinations(SIDES, 3)]),
+    "four_and_pair": Combination("four alike and a pair", [(a, a, a, a, b, b) for a, b in permutations(SIDES, 2)]),
+    "two_triples": Combination("two triples", [(a, a, a, b, b, b) for a, b in combinations(SIDES, 2)]),
+}
+SCORING_OPTIONS = ("dice", "chicken_faces", "sets", "three_ones", *COMBINATIONS)
+_NUMBERS = {3: "three", 4: "four", 5: "five", 6: "six", 7: "seven"}
 
 
-@jit
-def keep_points(counts: int, triples: bool) -> int:
-    """A keep at its best reading: the chicken scores alone, or joins two or more dice of one face."""
-    best = plain_points(counts, triples)
-    if counts & CHICKEN:
-        if best != ILLEGAL:
-            best += LONE_CHICKEN
-        for shift in range(0, 24, 4):
-            if counts >> shift & 7 >= 2:
-                best = max(best, plain_points(counts + (1 << shift), triples))
-    return best
+class Group(NamedTuple):
+    """Dice that score together, such as `three 4s`."""
 
-
-def counts_of(faces: tuple[int, ...], chicken: bool = False) -> int:
-    return sum(1 << 4 * (face - 1) for face in faces) + chicken * CHICKEN
-
-
-class Keep(NamedTuple):
-    faces: tuple[int, ...]
+    name: str
+    faces: Faces
     chicken: bool
     points: int
 
+
+class Keep(NamedTuple):
+    """Dice that may be kept, with the groups of their best split."""
+
+    faces: Faces
+    chicken: bool
+    points: int
+    groups: tuple[Group, ...] = ()
+
     @property
     def name(self) -> str:
+        """The keep in notation."""
         return " ".join(["keep", *map(str, self.faces), *["C"] * self.chicken])
 
 
-@cache
-def all_keeps(dice: int, with_chicken: bool, triples: bool) -> tuple[Keep, ...]:
+def scoring_groups(rules: Mapping[str, Any]) -> Iterator[Group]:
+    """Every group that these rules know. One of no points does not score."""
+    for option, (name, ways) in COMBINATIONS.items():
+        yield from (Group(name, faces, False, rules[option]) for faces in ways)
+    for face in SIDES:
+        three = rules["three_ones"] if face == 1 else 100 * face
+        for alike, number in _NUMBERS.items():
+            points = three if alike == 3 else SETS[rules["sets"]](three, alike)
+            yield Group(f"{number} {face}s", (face,) * alike, False, points)
+            yield Group(f"{number} {face}s with the chicken", (face,) * (alike - 1), True, points)
+    yield from (Group(f"a {face}", (face,), False, points) for face, points in SINGLES.items())
+    yield Group("the chicken", (), True, LONE_CHICKEN)
+
+
+def all_keeps(rules: Mapping[str, Any]) -> tuple[Keep, ...]:
     """Every legal keep, in the order of their actions: fewer dice first, then by faces, then the chicken."""
-    keeps = (
-        Keep(faces, chicken, keep_points(counts_of(faces, chicken), triples))
-        for faces in FACES
-        if len(faces) <= dice
-        for chicken in (False, True)[: 1 + with_chicken]
-    )
-    return tuple(keep for keep in keeps if keep.points > 0)
+    return _all_keeps(*(rules[name] for name in SCORING_OPTIONS))
+
+
+@lru_cache(maxsize=32)
+def _all_keeps(*values: Any) -> tuple[Keep, ...]:
+    rules = dict(zip(SCORING_OPTIONS, values, strict=True))
+    most_dice, most_chickens = rules["dice"], min(rules["chicken_faces"], 1)
+    best = {((), False): Keep((), False, 0)}
+    for group in filter(lambda group: group.points, scoring_groups(rules)):
+        for keep in (waiting := list(best.values())):  # which grows, since a keep may hold a group twice
+            faces, chickens = tuple(sorted(keep.faces + group.faces)), keep.chicken + group.chicken
+            larger = Keep(faces, bool(chickens), keep.points + group.points, (*keep.groups, group))
+            is_best = larger[:2] not in best or larger.points > best[larger[:2]].points
+            if is_best and len(faces) <= most_dice and chickens <= most_chickens:
+                best[larger[:2]] = larger
+                waiting.append(larger)
+    return tuple(sorted(best.values(), key=lambda keep: (len(keep.faces), keep)))[1:]
+
+
+def counts_of(faces: Faces, chicken: bool = False) -> int:
+    return sum(1 << 4 * (face - 1) for face in faces) + chicken * CHICKEN
 
 
 @cache
@@ -86,14 +128,14 @@ def _held(keeps: tuple[Keep, ...]) -> Array:
     return ((throw_counts()[:, None] | spare) - wanted) & spare == spare
 
 
-@cache
+@lru_cache(maxsize=32)
 def keeps_by_throw(keeps: tuple[Keep, ...]) -> tuple[Array, Array]:
     """For each throw, how many of `keeps` it holds, and their places in `keeps`."""
     held = _held(keeps)
     return held.sum(axis=1), np.argsort(~held, axis=1, kind="stable")[:, :MOST_KEEPS].copy()
 
 
-@cache
+@lru_cache(maxsize=32)
 def keep_sets(keeps: tuple[Keep, ...]) -> Array:
     """For each throw, the actions of the keeps that it holds, one bit each."""
     flags = np.zeros((THROWS, MOST_ACTIONS), bool)
@@ -110,3 +152,12 @@ def faces_of_sequences() -> Array:
     for _ in range(MOST_DICE):
         sequences.append((sequences[-1][:, None] + (1 << 4 * np.arange(6))).ravel())
     return order[np.searchsorted(known[order], np.concatenate(sequences))]
+
+
+@cache
+def throw_ways(dice: int, chicken_faces: int) -> dict[int, int]:
+    """How many of `6 ** (dice + 1)` equally likely falls give each throw. No chicken faces: that die is aside."""
+    sides = {UP: chicken_faces, BLANK: 6 - chicken_faces} if chicken_faces else {ASIDE: 6}
+    first = (6**dice - 1) // 5  # the sequences of fewer dice come before
+    falls = Counter(faces_of_sequences()[first : first + 6**dice].tolist())
+    return {3 * faces + side: ways * count for faces, ways in falls.items() for side, count in sides.items()}

@@ -1,10 +1,8 @@
 """Chicken Dice behind the game interface: its options, tables, notation and views."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import cache
-from itertools import product
-from typing import Any
+from functools import cached_property
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -13,9 +11,9 @@ from chicken_envs.errors import BadInput, quoted, unknown
 from chicken_envs.games.dice import observation, positions, rules, scoring, tokens
 from chicken_envs.games.dice import state as layout
 from chicken_envs.games.dice.notation import CHICKEN_NAMES, THROW_TEXTS, parse_throw, split_throw
-from chicken_envs.games.dice.state import ASIDE, BLANK, FIRST_KEEP, POINT, UP
+from chicken_envs.games.dice.state import ASIDE, BLANK, FIRST_KEEP, POINT
 from chicken_envs.games.interface import implement
-from chicken_envs.games.spec import PLAYERS, Field, Spec, View
+from chicken_envs.games.spec import PLAYERS, Field, Spec, View, preset_option
 from chicken_envs.options import Option
 
 implement(
@@ -25,11 +23,51 @@ implement(
 )
 
 
+def _points(name: str, dice: str, default: int = 0, least: int = 0) -> Option:
+    return Option(name, default, f"points for {dice}", least, 10_000, POINT)
+
+
 class Dice(Spec):
+    """Chicken Dice under one set of options."""
+
     game = "dice"
     title = "Chicken Dice"
     STATE = layout.STATE
     RULES = layout.RULES
+    PRESETS: ClassVar = {
+        "farkle": {
+            "dice": 6,
+            "chicken_faces": 0,
+            "bonus": 0,
+            "steal": False,
+            "opening": 500,
+            "sets": "fixed",
+            "three_ones": 300,
+            "straight": 1500,
+            "three_pairs": 1500,
+            "four_and_pair": 1500,
+            "two_triples": 2500,
+        },
+        "simple-farkle": {
+            "dice": 6,
+            "chicken_faces": 0,
+            "bonus": 0,
+            "steal": False,
+            "opening": 0,
+            "sets": "triples",
+            "final_round": False,
+        },
+    }
+    HOUSE_RULES = (
+        _points("three_ones", "three 1s", default=1000, least=POINT),
+        _points("straight", "1 2 3 4 5 6"),
+        _points("low_straight", "1 2 3 4 5"),
+        _points("high_straight", "2 3 4 5 6"),
+        _points("three_pairs", "pairs of three different faces"),
+        _points("four_and_pair", "four alike with a pair of another face"),
+        _points("two_triples", "three alike of each of two faces"),
+        Option("least_bank", 0, "the least that any bank must be", 0, 10_000, POINT),
+    )
     OPTIONS = (
         PLAYERS,
         Option("target", 10_000, "the score that ends the game", 500, 100_000, POINT),
@@ -50,8 +88,8 @@ class Dice(Spec):
         Option(
             "sets",
             "double",
-            "each die past three alike doubles, or only full threes count",
-            choices=("double", "triples"),
+            "how four or more alike score",
+            choices=tuple(scoring.SETS),
         ),
         Option(
             "max_turns",
@@ -61,12 +99,25 @@ class Dice(Spec):
             10**9,
             derived="`players * (1000 + target / 10)`",
         ),
+        *HOUSE_RULES,
+        preset_option(PRESETS),
     )
 
-    @property
+    @cached_property
     def keeps(self) -> tuple[scoring.Keep, ...]:
         """The keeps, in the order of their actions."""
-        return _keeps(self.options)
+        return scoring.all_keeps(self.rules)
+
+    def keep_of(self, action: int) -> scoring.Keep:
+        """The keep that an action makes. Its `groups` name what scores in it.
+
+        >>> spec = Dice(preset="farkle")
+        >>> [group.name for group in spec.keep_of(spec.parse_action("keep 2 2 3 3 4 4")).groups]
+        ['three pairs']
+        """
+        if self.check_action(action) < FIRST_KEEP:
+            raise BadInput(f"{self.action_names[action]} is not a keep.")
+        return self.keeps[action - FIRST_KEEP]
 
     def position(self, view: View) -> str:
         scores = f"scores {' / '.join(map(str, view['scores']))}"
@@ -92,7 +143,9 @@ class Dice(Spec):
 
     def outcomes(self, state: State) -> list[tuple[str, float]]:
         chicken_faces = self.rules["chicken_faces"] if state["chicken_left"] else 0
-        return list(_throw_chances(int(state["dice_left"]), chicken_faces))
+        dice = int(state["dice_left"])
+        ways = scoring.throw_ways(dice, chicken_faces)
+        return [(THROW_TEXTS[throw], count / 6 ** (dice + 1)) for throw, count in ways.items()]
 
     def outcome_text(self, outcome: Sequence[int]) -> str:
         return THROW_TEXTS[outcome[0]]
@@ -115,10 +168,16 @@ class Dice(Spec):
             raise BadInput(f"opening must be from 0 to target ({target}), not {options['opening']}.")
         if options["exact"] and options["dice"] < 2:
             raise BadInput("exact needs dice of 2 or more: with one die, every keep brings the bonus.")
+        for name, combination in scoring.COMBINATIONS.items():
+            if options[name] and (needed := len(combination.ways[0])) > options["dice"]:
+                raise BadInput(
+                    f"{name} takes {needed} regular dice, but dice is {options['dice']}. Set dice={needed} or {name}=0."
+                )
         if options["exact"] and not _can_open_exactly(options):
+            least = max(("opening", "least_bank"), key=options.__getitem__)
             raise BadInput(
-                f"Nobody could ever open: no turn is worth from opening ({options['opening']}) to target ({target}), "
-                "and exact makes a larger one a bust. Lower opening or bonus, or raise target."
+                f"Nobody could ever open: no turn is worth from {least} ({options[least]}) to target ({target}), "
+                f"and exact makes a larger one a bust. Lower {least} or bonus, or raise target."
             )
         return options
 
@@ -197,29 +256,15 @@ class Dice(Spec):
         }
 
 
-def _keeps(options: dict[str, Any]) -> tuple[scoring.Keep, ...]:
-    return scoring.all_keeps(options["dice"], options["chicken_faces"] > 0, options["sets"] == "triples")
-
-
-@cache
-def _throw_chances(dice: int, chicken_faces: int) -> tuple[tuple[str, float], ...]:
-    sides = {BLANK: 6 - chicken_faces, UP: chicken_faces} if chicken_faces else {ASIDE: 6}
-    falls = Counter(tuple(sorted(faces)) for faces in product(range(1, 7), repeat=dice))
-    return tuple(
-        (THROW_TEXTS[3 * layout.FACES.index(faces) + side], ways * count / 6 ** (dice + 1))
-        for faces, ways in falls.items()
-        for side, count in sides.items()
-    )
-
-
 def _dice_text(dice: int, chicken: bool) -> str:
     return f"{dice} {'die' if dice == 1 else 'dice'}" + (" and the chicken die" if chicken else "")
 
 
 def _can_open_exactly(options: dict[str, Any]) -> bool:
-    """Whether some turn is worth from `opening` to `target`."""
+    """Whether some turn is worth from the least first bank to `target`."""
+    least = min(max(options["opening"], options["least_bank"]), options["target"])
     fresh = (options["dice"], options["chicken_faces"] > 0)
-    steps = {(len(keep.faces), keep.chicken, keep.points) for keep in _keeps(options)}
+    steps = {(len(keep.faces), keep.chicken, keep.points) for keep in scoring.all_keeps(options)}
     seen, waiting = set(), [(0, *fresh)]
     while waiting:
         turn, dice, chicken = waiting.pop()
@@ -227,9 +272,9 @@ def _can_open_exactly(options: dict[str, Any]) -> bool:
             if used <= dice and uses_chicken <= chicken:
                 hand = (dice - used, chicken and not uses_chicken) if used < dice else fresh
                 after = (turn + points + options["bonus"] * (used == dice), *hand)
-                if options["opening"] <= after[0] <= options["target"]:
+                if least <= after[0] <= options["target"]:
                     return True
-                if after[0] < options["opening"] and after not in seen:
+                if after[0] < least and after not in seen:
                     seen.add(after)
                     waiting.append(after)
     return False

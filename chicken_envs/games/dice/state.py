@@ -48,6 +48,7 @@ FIELDS = (
 
 RULES = struct(
     *((name, "i8") for name in ("players", "actions", "target", "opening", "bonus", "dice", "chicken_faces")),
+    ("least_bank", "i8"),
     ("max_turns", "i8"),
     ("per_point", "f8"),  # 1 / target
     ("per_die", "f4"),

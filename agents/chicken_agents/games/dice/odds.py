@@ -13,7 +13,8 @@ import numpy as np
 
 from chicken_envs import Spec
 from chicken_envs.compiled import Array, Rules, State, inner, jit, scratch, struct
-from chicken_envs.games.dice.state import ASIDE, BLANK, CHICKEN, MOST_DICE, POINT, UP
+from chicken_envs.games.dice.scoring import throw_ways
+from chicken_envs.games.dice.state import CHICKEN, MOST_DICE, POINT
 
 HANDS = 2 * MOST_DICE
 MOST_GAINS, MOST_BRANCHES = 256, 4096  # of one hand
@@ -40,19 +41,11 @@ def hand_of(game: State) -> int:
     return 2 * (game.dice_left - 1) + game.chicken_left
 
 
-def _throws(rules: Rules, dice: int, chicken: bool) -> Counter[int]:
-    """How many of `6 ** (dice + 1)` equally likely ways give each throw."""
-    first, up = rules["first_sequence"][dice], int(rules["chicken_faces"])
-    sides = {UP: up, BLANK: 6 - up} if chicken else {ASIDE: 6}
-    faces = Counter(rules["faces_of_sequence"][first : first + 6**dice].tolist())
-    return Counter({3 * shown + side: ways * count for shown, ways in faces.items() for side, count in sides.items()})
-
-
 def _fill_hand(odds: Rules, rules: Rules, hand: int) -> None:
     dice, chicken = hand // 2 + 1, bool(hand % 2)
     keeps: dict[tuple[int, int], int] = {}
     classes: Counter[frozenset[tuple[int, int]]] = Counter()
-    for throw, ways in _throws(rules, dice, chicken).items():
+    for throw, ways in throw_ways(dice, int(rules["chicken_faces"]) * chicken).items():
         gains = set()
         for action in rules["keeps"][throw, : rules["keeps_in"][throw]].tolist():
             left, points = dice - int(rules["keep_dice"][action]), int(rules["keep_points"][action])
@@ -144,3 +137,9 @@ def chase_chances(spec: Spec) -> Array:
 @inner
 def chase(chances: Array, need: int, hand: int) -> float:
     return chances[min(max(need, 0), LONGEST_CHASE), hand]
+
+
+@inner
+def units_to_pass(rules: Rules, lead: int) -> int:
+    """The least last turn that can be banked and that passes a leader who is `lead` units ahead."""
+    return max(lead + 1, rules.least_bank // POINT)

@@ -1,9 +1,10 @@
 """The rules of Chicken Dice in words, for the browser's rules panel and the terminal's help.
 
-A new option needs a label and a sentence here. A new scoring combination needs only a row of `_scoring`.
+A new option needs a label and a sentence here. A new scoring combination needs neither.
 """
 
 from chicken_agents.core.presenter import Rule, counted
+from chicken_envs.games.dice.scoring import COMBINATIONS
 from chicken_envs.games.dice.spec import Dice
 
 LABELS = {
@@ -18,10 +19,20 @@ LABELS = {
     "sets": "Four or more alike",
     "double": "each die doubles",
     "triples": "only full threes",
+    "add": "each die adds the three's score",
+    "fixed": "1,000, 2,000, 3,000",
+    "three_ones": "Three 1s",
+    **{option: combination.name.capitalize() for option, combination in COMBINATIONS.items()},
+    "least_bank": "Least bank",
+    "preset": "Game",
+    "farkle": "Farkle, as boxed",
+    "simple-farkle": "Simple Farkle",
 }
 _SETS = {
     "double": "Each die past three alike doubles their score.",
     "triples": "Only full threes make a set. A spare 1 or 5 scores as a single, and other spares cannot be kept.",
+    "add": "Each die past three alike adds the score of the three once more.",
+    "fixed": "Four alike score 1,000, whatever their face, and each further die adds 1,000.",
 }
 _SHOTS = "Shots: if a thief banks, the robbed player takes one. If a thief busts, the thief does. They change no score."
 
@@ -44,11 +55,17 @@ def _turn(spec: Dice) -> list[str]:
         "Roll, keep at least one die that scores, then roll the rest or bank the turn's points. "
         "If nothing in a throw scores, you bust and lose them.",
         f"Every die that you keep must score, and sets count within one throw only. {_SETS[rules['sets']]}",
+        "A keep scores the best way to split its dice." + " The chicken joins only dice of one face." * bool(chickens)
+        if any(rules[option] for option in COMBINATIONS)
+        else "",
         "A kept chicken stays aside. If you leave it, or it is blank, it is thrown again." if chickens else "",
         f"Keeping the last regular die brings all the dice back, with {bonus}.",
         f"Your first bank must be {rules['opening']:,} or more. That puts you on the board."
         if rules["opening"]
         else "Your first bank can be of any size.",
+        f"No bank may be under {rules['least_bank']:,}{', unless it lands on the target' * rules['exact']}."
+        if rules["least_bank"]
+        else "",
         f"{'Once on the board, you' if rules['opening'] else 'You'} may steal the turn just banked: you start from its "
         "points, and throw only the dice that it left. The banker keeps the points too."
         if rules["steal"]
@@ -76,11 +93,17 @@ def _scoring(spec: Dice) -> list[Rule]:
         ("1", "A single 1"),
         ("5", "A single 5"),
         ("4 4 4", "Three alike, 100 times their face"),
-        ("1 1 1", "Three 1s"),
         ("4 4 4 4", "Four alike"),
         ("4 4 4 4 4", "Five alike"),
         ("C", "The chicken alone"),
         ("4 4 C", "The chicken joins two or more alike"),
     ]
     points = {keep.name.removeprefix("keep "): keep.points for keep in spec.keeps}
-    return [Rule(f"{what}: {points[dice]:,}", dice) for dice, what in examples if dice in points]
+    rows = [Rule(f"{what}: {points[dice]:,}", dice) for dice, what in examples if dice in points]
+    if "1 1 1" in points:
+        as_singles = ", but they count 300 as single 1s" * (spec.rules["three_ones"] < points["1 1 1"])
+        rows.insert(3, Rule(f"Three 1s: {spec.rules['three_ones']:,}{as_singles}", "1 1 1"))
+    for option, (name, ways) in COMBINATIONS.items():
+        if spec.rules[option]:
+            rows.append(Rule(f"{name.capitalize()}: {spec.rules[option]:,}", " ".join(map(str, ways[-1]))))
+    return rows

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from chicken_agents.core.scripted import Scripted, scripted_move
-from chicken_agents.games.dice.odds import chase, chase_chances, expected_points, hand_of, odds_of
+from chicken_agents.games.dice.odds import chase, chase_chances, expected_points, hand_of, odds_of, units_to_pass
 from chicken_envs import Spec
 from chicken_envs.compiled import Array, Rules, State, by_game, inner, select
 from chicken_envs.games.dice.rules import is_on_board
@@ -50,6 +50,8 @@ def novice_move(game: State, rules: Rules, moves: Array) -> int:
 def bank_worth(game: State, rules: Rules, turn: int) -> float:
     seat = game.to_move
     total = game.scores[seat] + turn
+    if turn < rules.least_bank and not (rules.exact and total == rules.target):
+        return LOST
     if game.last_turns:
         return SURE + turn if total > game.scores[game.leader] else LOST
     if not is_on_board(game, rules, seat) and turn < rules.opening:
@@ -63,7 +65,7 @@ def throw_worth(game: State, rules: Rules, points: Array, chances: Array, turn: 
     """In the last turn, the chance to pass the leader. Before it, the turn's expected units."""
     score = game.scores[game.to_move]
     if game.last_turns:
-        return chase(chances, (game.scores[game.leader] - score - turn) // POINT + 1, hand)
+        return chase(chances, units_to_pass(rules, (game.scores[game.leader] - score) // POINT) - turn // POINT, hand)
     if rules.exact and turn and rules.target - score - turn < EXACT_ROOM:
         return 0.0
     return points[np.int64(is_on_board(game, rules, game.to_move)), min(turn // POINT, points.shape[1] - 1), hand]
@@ -111,7 +113,8 @@ by_game(scripted_move, STATE, move_by_script)
 @lru_cache(maxsize=16)
 def heuristic_tables(spec: Spec) -> tuple[Array, Array, int]:
     """Expected units before and after opening, the last turn's chances, and the fresh hand."""
-    points = np.stack([expected_points(spec, least) for least in (spec.rules["opening"] // POINT, 0)])
+    least_banks = max(spec.rules["opening"], spec.rules["least_bank"]), spec.rules["least_bank"]
+    points = np.stack([expected_points(spec, least // POINT) for least in least_banks])
     return points, chase_chances(spec), int(odds_of(spec)["fresh"][0])
 
 

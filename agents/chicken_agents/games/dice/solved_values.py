@@ -7,7 +7,7 @@ import numpy as np
 
 from chicken_agents.core.agent import checked_batch
 from chicken_agents.core.row_loop import read_choices
-from chicken_agents.games.dice.odds import chase, chase_chances, hand_of, odds_of
+from chicken_agents.games.dice.odds import chase, chase_chances, hand_of, odds_of, units_to_pass
 from chicken_envs import Spec
 from chicken_envs.compiled import Array, Rules, State, copy_of, inner, jit, scratch
 from chicken_envs.games.dice.rules import bank, may_bank, may_steal, move
@@ -32,11 +32,11 @@ def before_throw(table: Table, own: int, rival: int, turn: int, hand: int) -> fl
 
 
 @inner
-def throwing(game: State, table: Table, points: int, hand: int) -> float:
+def throwing(game: State, rules: Rules, table: Table, points: int, hand: int) -> float:
     """The chance of the seat to move, if it throws `hand` with `points` at stake."""
     own, rival, turn = game.scores[game.to_move] // POINT, game.scores[1 - game.to_move] // POINT, points // POINT
     if game.last_turns:
-        return chase(table.chances, rival - own - turn + 1, hand)
+        return chase(table.chances, units_to_pass(rules, rival - own) - turn, hand)
     return before_throw(table, own, rival, turn, hand)
 
 
@@ -45,8 +45,10 @@ def after_turn(game: State, rules: Rules, table: Table, seat: int) -> float:
     """The chance of `seat`, whose turn has just ended."""
     if game.status != PLAYING:
         return float(game.winners >> seat & 1)
-    reply = throwing(game, table, 0, table.fresh)
-    return 1 - (max(reply, throwing(game, table, game.offer, hand_of(game))) if may_steal(game, rules) else reply)
+    reply = throwing(game, rules, table, 0, table.fresh)
+    return 1 - (
+        max(reply, throwing(game, rules, table, game.offer, hand_of(game))) if may_steal(game, rules) else reply
+    )
 
 
 @inner
@@ -55,7 +57,7 @@ def move_worth(position: State, rules: Rules, table: Table, action: int) -> floa
     move(game, rules, action)
     worth = 0.0
     if game.chance_due or game.phase == DECIDING:
-        worth = throwing(game, table, game.turn_points, hand_of(game))
+        worth = throwing(game, rules, table, game.turn_points, hand_of(game))
         if game.chance_due or not may_bank(game, rules):
             return worth
         bank(game, rules)

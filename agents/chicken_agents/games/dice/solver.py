@@ -12,7 +12,15 @@ from typing import NamedTuple
 import numpy as np
 
 from chicken_agents.core.simd import larger, load, multiply_add, spread, store
-from chicken_agents.games.dice.odds import HANDS, MOST_BRANCHES, MOST_GAINS, chase, chase_chances, odds_of
+from chicken_agents.games.dice.odds import (
+    HANDS,
+    MOST_BRANCHES,
+    MOST_GAINS,
+    chase,
+    chase_chances,
+    odds_of,
+    units_to_pass,
+)
 from chicken_agents.games.dice.solved_values import Solution, Table, before_throw
 from chicken_envs import BadInput, Spec
 from chicken_envs.compiled import Array, Rules, inner, jit, scratch
@@ -37,8 +45,11 @@ def turn_caps(spec: Spec) -> Array:
     rules = spec.rules
     own, rival = np.ogrid[: rules["target"] // POINT, : rules["target"] // POINT]
     room = rules["target"] // POINT - own + 0 * rival
-    if rules["exact"] or not rules["final_round"]:
-        return room + rules["exact"]
+    if rules["exact"]:
+        return room + 1
+    room = np.maximum(room, rules["least_bank"] // POINT)
+    if not rules["final_round"]:
+        return room
     odds, chances = odds_of(spec)[0], chase_chances(spec)
     stealing = chances[:, odds["gains"] > 0].min(axis=1)[np.maximum(own - rival + 1, 0)]
     enough = np.maximum(stealing * (rules["steal"] & (rival * POINT >= rules["opening"])), NEGLIGIBLE)
@@ -69,14 +80,15 @@ def bank_worth(rules: Rules, odds: Rules, table: Table, own: int, rival: int, tu
     total, may_steal = own + turn, rules.steal and rival * POINT >= rules.opening
     if rules.exact and total * POINT > rules.target:
         return OVERSHOT
-    if turn == 0 or max(own, turn) * POINT < rules.opening:
+    lands_on_target = rules.exact and total * POINT == rules.target
+    if turn == 0 or max(own, turn) * POINT < rules.opening or (turn * POINT < rules.least_bank and not lands_on_target):
         return CLOSED
     if total * POINT < rules.target:
         reply = before_throw(table, rival, total, 0, odds.fresh)
         return 1 - (max(reply, before_throw(table, rival, total, turn, hand)) if may_steal else reply)
     if rules.exact or not rules.final_round:
         return 1.0
-    reply = chase(table.chances, total - rival + 1, odds.fresh)
+    reply = chase(table.chances, units_to_pass(rules, total - rival), odds.fresh)
     return 1 - (max(reply, chase(table.chances, own - rival + 1, hand)) if may_steal else reply)
 
 

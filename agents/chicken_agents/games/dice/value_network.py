@@ -12,7 +12,7 @@ from chicken_agents.core.row_loop import row_loop
 from chicken_agents.games.dice.odds import hand_of
 from chicken_envs.compiled import Array, Rules, State, copy_of, inner, jit, scratch
 from chicken_envs.games.dice.rules import bank, is_on_board, may_bank, may_steal, move, take_all_dice
-from chicken_envs.games.dice.state import DECIDING
+from chicken_envs.games.dice.state import DECIDING, POINT
 from chicken_envs.games.interface import FINISHED, MOST_SEATS, PLAYING, seat_after
 
 KNOTS, WIDE_KNOTS = 16, 33
@@ -31,7 +31,7 @@ def describe(game: State, rules: Rules, turn: int, inputs: Inputs) -> tuple[int,
     own, middle, count, at = game.scores[seat], WIDE_KNOTS // 2, 0, 0
     fine, chasing = rules.target / 80, game.last_turns > 0
     if chasing:
-        need = game.scores[game.leader] - own - turn
+        need = max(game.scores[game.leader] - own, rules.least_bank - POINT) - turn
         count = put_between(inputs, count, hand * 2 * KNOTS, 2 * KNOTS, knot(need + 50, 40.0))
         count = put_between(inputs, count, hands * 2 * KNOTS, WIDE_KNOTS, middle + knot(need, fine))
         count = put(inputs, count, hands * 2 * KNOTS + WIDE_KNOTS + game.last_turns, 1.0)

@@ -15,7 +15,7 @@ from playing import positions, staged
 from reference.dice import Dice
 from reference.dice_values import BruteForce, after
 
-FARKLE = {"chicken_faces": 0, "sets": "triples", "opening": 0, "bonus": 0, "steal": False, "final_round": False}
+FARKLE = {"preset": "simple-farkle", "dice": 5}
 
 SMALL_GAMES = {
     "exact": (10**6, {"dice": 3, "opening": 150, "bonus": 100, "exact": True}),
@@ -23,6 +23,9 @@ SMALL_GAMES = {
     "no last turn": (800, {"dice": 3, "opening": 200, "bonus": 50, "final_round": False, "sets": "triples"}),
     "last turn": (1900, {"dice": 2, "opening": 200, "bonus": 0, "chicken_faces": 0}),
     "last turn without steals": (1500, {"dice": 1, "opening": 0, "bonus": 0, "chicken_faces": 0, "steal": False}),
+    "least bank, exact": (10**6, {"dice": 3, "opening": 0, "least_bank": 200, "exact": True, "bonus": 50}),
+    "least bank over the target": (1300, {"dice": 2, "bonus": 50, "least_bank": 600, "final_round": False}),
+    "least bank in a last turn": (1900, {"dice": 2, "opening": 0, "bonus": 0, "chicken_faces": 0, "least_bank": 250}),
 }
 
 
@@ -52,7 +55,24 @@ def test_the_first_players_edge_in_a_short_game():
 
 
 @pytest.mark.parametrize(
-    ("options", "points"), [({}, "690.517"), (FARKLE | {"dice": 6}, "446.57144"), (FARKLE | {"dice": 5}, "293.60095")]
+    ("options", "chance"),
+    [
+        ({"preset": "farkle"}, 0.555464),
+        ({"opening": 500, "three_ones": 300, "low_straight": 500, "high_straight": 750}, 0.556876),
+    ],
+)
+def test_the_first_players_edge_under_house_rules(options, chance):
+    assert solve(game_spec("dice", target=2000, **options)).first_player_wins == pytest.approx(chance, abs=5e-7)
+
+
+@pytest.mark.parametrize(
+    ("options", "points"),
+    [
+        ({}, "690.517"),
+        ({"preset": "simple-farkle"}, "446.57144"),
+        (FARKLE, "293.60095"),
+        ({"preset": "farkle"}, "542.06324"),
+    ],
 )
 def test_the_best_mean_points_of_one_turn(options, points):
     spec = game_spec("dice", **options)
@@ -67,7 +87,14 @@ def test_the_odds_of_a_bust():
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"steal": False}, {"opening": 0, "bonus": 2000, "chicken_faces": 4, "dice": 3}, {"exact": True}, FARKLE],
+    [
+        {},
+        {"steal": False},
+        {"opening": 0, "bonus": 2000, "chicken_faces": 4, "dice": 3},
+        {"exact": True},
+        FARKLE,
+        {"least_bank": 1200},
+    ],
     ids=str,
 )
 def test_doubling_the_cap_moves_no_value(options):

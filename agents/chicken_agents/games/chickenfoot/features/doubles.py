@@ -9,7 +9,7 @@ from chicken_agents.core.mlp import Inputs, put, put_between
 from chicken_agents.games.chickenfoot.features.shape import LATE, PIPS, own_showing
 from chicken_envs.compiled import Rules, State, inner, lowest_bit, scratch
 from chicken_envs.games.chickenfoot.rules import live_numbers
-from chicken_envs.games.chickenfoot.state import CHICKIE_TOES, MOST_NUMBERS, TABLE, tile_of
+from chicken_envs.games.chickenfoot.state import MOST_NUMBERS, TABLE, tile_of
 
 OWED, OWN, UNSEEN = range(3)  # where a double is
 PER_KIND, KINDS, KNOTS = 6, 3 * 3 * 3 * 4, 17
@@ -53,7 +53,7 @@ def describe_doubles(
         can_open = game.suits[seat, number] & game.open_numbers != 0
         reach = 0 if is_owed or game.open_ends[number] else 2 - can_open
         spare = own_showing(game, seat, number) + unseen.showing[number] - (reach > 0)
-        spare -= game.owed if is_owed else CHICKIE_TOES
+        spare -= game.owed if is_owed else rules.toes
         margin = margin_if_blocked(game, rules, seat, unseen, number, where)
         kind = at + PER_KIND * (((stage * 3 + where) * 3 + reach) * 4 + min(max(spare + 1, 0), 3))
         held = unseen.next_double[number] if where == UNSEEN else 1.0
