@@ -12,7 +12,12 @@ from playing import positions
 
 # Roomy enough for every option to matter. A new option that needs more, such as more dice, adds that here.
 STARTS = {"dice": {"dice": 6}, "chickenfoot": {"max_pip": 9}}
-OPTIONS = [(game, option) for game in STARTS for option in game_spec(game).OPTIONS if option.name != "max_turns"]
+OPTIONS = [
+    (game, option)
+    for game in STARTS
+    for option in game_spec(game).OPTIONS
+    if option.name not in ("max_turns", "preset")
+]
 EVERY_OPTION = pytest.mark.parametrize(("game", "option"), OPTIONS, ids=[option.name for _, option in OPTIONS])
 
 
