@@ -15,7 +15,7 @@ from typing import Any, BinaryIO
 
 import charset_normalizer
 
-from chicken_envs.errors import BadInput, quoted
+from chicken_envs.errors import BadInput, CannotWrite, quoted
 from chicken_envs.stored_work import AnyPath, check_replaceable, work_in
 from chicken_envs.typed_numbers import parse_float
 
@@ -29,6 +29,7 @@ _REPLACE_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6)  # seconds
 
 
 def open_to_read(path: AnyPath) -> BinaryIO:
+    """A file, open for its bytes. Raises `BadInput` if it cannot be read."""
     try:
         return open(os.fspath(path), "rb")
     except OSError as error:
@@ -61,6 +62,7 @@ def read_text(path: AnyPath, limit: int = SETTINGS_LIMIT) -> str:
 
 
 def tidy_key(key: str) -> str:
+    """A typed key as the code spells it: `Max-Turns` is `max_turns`."""
     return key.strip().lower().replace("-", "_")
 
 
@@ -87,6 +89,19 @@ def read_toml(path: AnyPath) -> dict[str, Any]:
 def is_stream(path: AnyPath) -> bool:
     """Whether a path is a pipe or a device, which can be written to but must not be replaced."""
     return os.path.exists(path) and not os.path.isfile(path)
+
+
+@contextmanager
+def writing(path: AnyPath, safe: str = "The file is as it was.") -> Iterator[None]:
+    """Turns the system's error into one that names the file, and says what is `safe`."""
+    try:
+        yield
+    except (BrokenPipeError, CannotWrite):
+        raise
+    except OSError as error:
+        refusal = CannotWrite(f"Cannot write {path}: {error.strerror}. {safe}")
+        refusal.errno = error.errno
+        raise refusal from None
 
 
 def _replace(draft: Path, path: Path) -> None:
@@ -120,10 +135,17 @@ def atomic_write(path: AnyPath, kind: str | None = None) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         check_replaceable(path, kind or work_in(draft))
         _replace(draft, path)
+    except OSError as error:
+        if error.strerror and error.filename in (None, str(draft)):  # the user knows nothing of the draft
+            error.filename = str(path)
+            del error.filename2
+        raise
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
 
 
 def write_whole(path: AnyPath, content: str | bytes) -> None:
+    """Writes a file by `atomic_write`. Text is written as UTF-8."""
     with atomic_write(path) as file:
         file.write(content.encode() if isinstance(content, str) else content)

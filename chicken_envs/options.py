@@ -111,6 +111,7 @@ class Option:
 
 
 def find_option(options: Sequence[Option], name: str, kind: str = "option") -> Option:
+    """The option of that name. Raises `UnknownOption` if there is none."""
     for option in options:
         if option.name == name:
             return option

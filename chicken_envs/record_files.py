@@ -11,8 +11,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO, Self
 
-from chicken_envs.errors import BadInput, CannotWrite
-from chicken_envs.files import AnyPath, atomic_write, decode, is_stream, open_to_read, wide_encoding
+from chicken_envs.errors import BadInput
+from chicken_envs.files import AnyPath, atomic_write, decode, is_stream, open_to_read, wide_encoding, writing
 from chicken_envs.records import Record
 from chicken_envs.stored_work import RECORDS
 from chicken_envs.table import Table
@@ -122,18 +122,6 @@ def records_in(path: AnyPath, file: BinaryIO, check: bool) -> Iterator[Record]:
         yield record
 
 
-@contextmanager
-def _writing(path: AnyPath, safe: str = "The file is as it was.") -> Iterator[None]:
-    try:
-        yield
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        refusal = CannotWrite(f"Cannot write {path}: {error.strerror}. {safe}")
-        refusal.errno = error.errno
-        raise refusal from None
-
-
 def _encoded(record: Record | str) -> bytes:
     return f"{record if isinstance(record, str) else record.to_json()}\n".encode()
 
@@ -144,7 +132,7 @@ def write_records(path: AnyPath, records: Iterable[Record]) -> None:
     Raises:
         BadInput: If the file cannot be written, or holds other stored work, such as a database or weights.
     """
-    with _writing(path), atomic_write(path, RECORDS) as file:
+    with writing(path), atomic_write(path, RECORDS) as file:
         file.writelines(map(_encoded, records))
 
 
@@ -169,7 +157,7 @@ def _locked(path: AnyPath) -> Iterator[BinaryIO]:
 @contextmanager
 def rewriting(path: AnyPath) -> Iterator[tuple[BinaryIO, BinaryIO]]:
     """A record file and the draft that will replace it. No game can be added to it in between."""
-    with _writing(path), _locked(path) as old, atomic_write(path, RECORDS) as new:
+    with writing(path), _locked(path) as old, atomic_write(path, RECORDS) as new:
         yield old, new
         if os.name == "nt":  # which replaces no open file
             old.close()
@@ -214,7 +202,7 @@ class RecordWriter:
     def __init__(self, path: AnyPath) -> None:
         self.path = Path(path)
         self._absolute = self.path.absolute()
-        with _writing(path):
+        with writing(path):
             self.path.parent.mkdir(parents=True, exist_ok=True)
             self._stream = open(path, "ab") if is_stream(path) else None  # noqa: SIM115
             if self._stream is None:
@@ -236,7 +224,7 @@ class RecordWriter:
     def write_all(self, records: Iterable[Record | str]) -> None:
         """Adds several games at once, which is quicker. On a full disk none of them is added."""
         lines = b"".join(map(_encoded, records))
-        with _writing(self.path, "The games written to it before are safe."):
+        with writing(self.path, "The games written to it before are safe."):
             if self._stream:
                 self._stream.write(lines)
                 self._stream.flush()

@@ -120,6 +120,7 @@ class Record:
 
 
 def player_names(spec: Spec, given: Iterable[str] | None) -> tuple[str, ...]:
+    """A name for each seat: those given, or `player_0` and so on."""
     names = tuple(f"player_{seat}" for seat in range(spec.players)) if given is None else tuple(given)
     if isinstance(given, str) or len(names) != spec.players or not all(isinstance(name, str) for name in names):
         raise BadInput(f"A record's players must be {spec.players} names, not {quoted(given)}.")

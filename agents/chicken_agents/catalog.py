@@ -54,9 +54,10 @@ def best(spec: Spec, seed: int) -> Agent:
 def from_file(spec: Spec, seed: int, path: Path) -> Agent:
     """A run's folder, a weights file, or a stable-baselines3 zip."""
     from chicken_agents.core.checkpoints import weights_of
-    from chicken_agents.core.weights import Weights
+    from chicken_agents.core.weights import Weights, is_torch_file
     from chicken_agents.games.networks import NetworkAgent
     from chicken_agents.training.sb3.zips import read_zip
 
     is_zip = path.suffix.lower() == ".zip" or (path.suffix != ".safetensors" and zipfile.is_zipfile(path))
-    return NetworkAgent(spec, seed, read_zip(path, spec) if is_zip else Weights.load(weights_of(path)), str(path))
+    weights = read_zip(path, spec) if is_zip and not is_torch_file(path) else Weights.load(weights_of(path))
+    return NetworkAgent(spec, seed, weights, str(path))

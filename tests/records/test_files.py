@@ -64,3 +64,9 @@ def test_a_short_file_with_accents_is_not_misread(tmp_path, encoding, name):
     for text in (f'a="{name}"', f"# coding: koi8-r {name}\n"):
         (tmp_path / "file").write_bytes(text.encode(encoding))
         assert read_text(tmp_path / "file") == text
+
+
+def test_a_failed_write_names_the_file_and_not_its_draft(tmp_path):
+    with pytest.raises(OSError, match=r"No space left on device: '.*report\.html'$"):  # noqa: SIM117
+        with atomic_write(tmp_path / "report.html"):
+            raise OSError(28, "No space left on device")

@@ -12,11 +12,12 @@ import numba
 import numpy as np
 
 import chicken_envs
-from chicken_envs import Spec, game_spec
-from chicken_envs.errors import BadInput
+from chicken_envs import Spec
+from chicken_envs.games import changed_options
 
 
 def versions() -> dict[str, str]:
+    """The versions of all that can change a result."""
     return {
         "chicken-envs": chicken_envs.__version__,
         "numba": numba.__version__,
@@ -28,19 +29,17 @@ def versions() -> dict[str, str]:
 @lru_cache(maxsize=8)
 def changed_rules(spec: Spec) -> tuple[str, ...]:
     """As `key=value`, the fewest options that give these rules."""
-    given = dict(spec.options)
-    for name in reversed(spec.options):
-        try:
-            if game_spec(spec.game, **{key: value for key, value in given.items() if key != name}) == spec:
-                del given[name]
-        except BadInput:
-            continue
-    return tuple(f"{name}={str(value).lower()}" for name, value in given.items())
+    return tuple(f"{name}={str(value).lower()}" for name, value in changed_options(spec).items())
+
+
+def rule_flags(spec: Spec) -> list[str]:
+    """The words that give these rules to a command."""
+    return [word for rule in changed_rules(spec) for word in ("--rule", rule)]
 
 
 def command(name: str, spec: Spec, agents: Sequence[str], *flags: object) -> str:
-    rules = [word for rule in changed_rules(spec) for word in ("--rule", rule)]
-    return _typed("chicken-evaluate", name, spec.game, *agents, *flags, *rules)
+    """The `chicken-evaluate` command that repeats a result."""
+    return _typed("chicken-evaluate", name, spec.game, *agents, *flags, *rule_flags(spec))
 
 
 def next_command(script: str, *words: object) -> str:

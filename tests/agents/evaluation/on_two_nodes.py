@@ -52,6 +52,11 @@ def tournament_with_its_files_gone(address):
     return alone.to_dict(), play_tournament(SMALL, entrants, 30, ray=address).to_dict()
 
 
+def agent_with_memory(address):
+    agents = ["remembering:Remembering", "novice"]
+    return [play_tournament(SMALL, agents, 24, ray=ray).to_dict() for ray in (None, address)]
+
+
 def match_with_a_node_killed(pool, node):
     match = Chunk(SMALL, (enter("random", SMALL), enter("novice", SMALL)), 0, 0, 6000)
     on_ray = []
@@ -80,6 +85,7 @@ def main():
         found["match"] = match_with_a_worker_killed(address)
         found["a worker was killed"] = not Path(os.environ["FUSE"]).exists()
         found["tournament with its files gone"] = tournament_with_its_files_gone(address)
+        found["agent with memory"] = agent_with_memory(address)
         found["training"] = training(address)
         found["match with a node killed"] = match_with_a_node_killed(pool, nodes[1])
     deadline = time.monotonic() + 20

@@ -32,8 +32,9 @@ def test_two_nodes_give_the_results_of_one_process(found):
     assert found["head's processes"] == ["gcs_server", "raylet"]  # no dashboard, which would ask the clouds
     assert set() < set(found["listening on"]) <= {"127.0.0.1", "::1", "::ffff:127.0.0.1"}
     assert found["a worker was killed"]
-    for work in ("match", "tournament with its files gone", "match with a node killed"):
+    for work in ("match", "tournament with its files gone", "match with a node killed", "agent with memory"):
         alone, on_ray = found[work]
         assert on_ray == alone, work
+    assert found["agent with memory"][1]["games"] == 24
     assert [seed["finished"] for seed in found["training"]["seeds"]] == [True, True]
     assert found["left running"] == []

@@ -13,12 +13,14 @@ import pytest
 
 import paths
 from chicken_agents.core.checkpoints import checkpoint_name
-from chicken_agents.evaluation.tournaments import ratings, standings
-from chicken_agents.evaluation.tournaments.journal import open_journal
+from chicken_agents.evaluation.matches.match import play_match
+from chicken_agents.evaluation.tournaments import ratings, standings, tournament
+from chicken_agents.evaluation.tournaments.journal import Journal, open_journal
 from chicken_agents.evaluation.tournaments.tournament import play_tournament
 from chicken_envs import BadInput, load_agent, read_records
 from judged import SMALL, SMALL_RULES, as_json, evaluate, refusal
 from odd_agents import save_weights
+from remembering import assert_played_from_memory
 
 TESTS = paths.TESTS
 LADDER = ["novice", "heuristic", "random"]
@@ -60,7 +62,8 @@ def test_a_killed_tournament_resumes_and_counts_no_game_twice(tmp_path, monkeypa
     assert json.loads(resumed.out) == whole and "40 games were saved" in resumed.errors
     lines = (folder / "journal.jsonl").read_text().splitlines(keepends=True)
     (folder / "journal.jsonl").write_text("".join([*lines[:-1], *lines[1:4], lines[-1][:50]]))
-    again = play_tournament(SMALL, agents, 40, folder=folder)
+    with pytest.warns(UserWarning, match="odd_agents:mortal were saved"):
+        again = play_tournament(SMALL, agents, 40, folder=folder)
     assert again.to_dict() == whole and again.resumed == 120 - 8
 
 
@@ -71,6 +74,61 @@ def test_an_agent_that_has_changed_plays_again(tmp_path):
     file, in_memory = tmp_path / "policy.safetensors", load_agent("heuristic", SMALL)
     assert [saved(save_weights(SMALL, file, seed)) for seed in (0, 0, 1)] == [0, 10, 0]
     assert [saved(in_memory), saved(in_memory)] == [0, 0]
+
+
+def test_saved_games_of_a_factory_that_may_have_been_retrained_are_marked(tmp_path):
+    words = "tournament", "dice", "odd_agents:own_luck", "novice", *SMALL_RULES, "--games", 8, "--workers", 1
+    first, second, fresh = (evaluate(*words, "--out", tmp_path / "one", *more) for more in ([], [], ["--fresh"]))
+    assert all("changed" not in done.out + done.errors for done in (first, fresh))
+    (row,) = [line for line in second.out.splitlines() if "changed" in line]
+    assert "odd_agents:own_luck" in row and "add --fresh" in second.errors
+    for _ in range(2):
+        evaluate(*words, "--out", tmp_path)
+    assert all((tmp_path / name).read_text().count("if it has changed") == 1 for name in ("ratings.csv", "report.html"))
+
+
+def test_after_ctrl_c_the_printed_command_resumes_a_fresh_tournament(tmp_path, monkeypatch):
+    words = "tournament", "dice", *LADDER, *SMALL_RULES, "--games", 20, "--out", tmp_path / "a b", "--json", "--fresh"
+    whole, add = json.loads(evaluate(*words).out), Journal.add
+
+    def add_and_stop(*arguments):
+        add(*arguments)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Journal, "add", add_and_stop)
+        stopped = evaluate(*words)
+    resumed = evaluate(*shlex.split(stopped.errors.partition("To resume: ")[2].splitlines()[0])[1:])
+    assert stopped.status == 130 and "20 games were saved" in resumed.errors and json.loads(resumed.out) == whole
+
+
+def test_ctrl_c_before_fresh_has_emptied_the_journal_offers_no_resuming(tmp_path, monkeypatch):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(tournament, "enter", stop)
+    assert evaluate("tournament", "dice", *LADDER, "--out", tmp_path, "--fresh").errors == "Stopped.\n"
+
+
+def test_the_function_writes_what_the_command_does(tmp_path):
+    found = play_tournament(SMALL, LADDER, 10, out=tmp_path / "function")
+    done = evaluate("tournament", "dice", *LADDER, *SMALL_RULES, "--games", 10, "--out", tmp_path / "command")
+    assert done.out.startswith(str(found))
+    for name in ("results.json", "ratings.csv", "pairs.csv", "journal.jsonl"):
+        assert (tmp_path / "function" / name).read_bytes() == (tmp_path / "command" / name).read_bytes()
+    assert (tmp_path / "function" / "report.html").exists()
+
+
+def test_an_agent_with_memory_plays_as_in_a_plain_loop_on_any_number_of_workers(tmp_path):
+    agents = ["remembering:Remembering", "novice"]
+    alone, shared = (play_tournament(SMALL, agents, 24, workers=workers) for workers in (1, 2))
+    assert alone.to_dict() == shared.to_dict() and not alone.faults
+    pair = alone.match(0, 1)
+    names = [agent.name for agent in pair.agents]
+    match = play_match(SMALL, names, 24, pair.seed, luck=False, record=tmp_path / "games.jsonl")
+    assert match.tally.to_dict() == pair.tally.to_dict()
+    for record in read_records(tmp_path / "games.jsonl"):
+        assert_played_from_memory(record, [record.players.index(agents[0])])
 
 
 def test_saved_work_and_other_files_are_never_replaced_unasked(tmp_path):

@@ -26,6 +26,7 @@ class Moments:
 
     @classmethod
     def of(cls, results: Any) -> "Moments":
+        """The moments of a list of results."""
         if isinstance(results, Moments):
             return results
         values = np.asarray(results, np.float64).ravel()

@@ -1,4 +1,7 @@
-"""Quantiles of the beta and Student distributions, so that a match needs no scipy."""
+"""Quantiles of the beta and Student distributions.
+
+`scipy.special` has both, and the tests compare them. But a match must run on the base install, which has no SciPy.
+"""
 
 import math
 from functools import lru_cache

@@ -17,6 +17,7 @@ from chicken_envs.errors import quoted, require
 from chicken_envs.threads import cores
 
 PATIENCE = 5  # seconds for an address to answer; Ray itself would try for minutes
+_DEATHS = "WorkerCrashedError", "NodeDiedError", "LocalRayletDiedError", "OutOfMemoryError", "ObjectLostError"
 
 
 def check_address(address: str) -> None:
@@ -48,6 +49,8 @@ def _task(version: str) -> Callable[[bytes], bytes]:
 
 
 class RayPool(Pool):
+    """Ray's tasks, with Ray's own retries. Only its public interface is used, unless the address is `local`."""
+
     def __init__(self, address: str, workers: int | None) -> None:
         require("ray", "ray")
         if not isinstance(address, str):
@@ -87,7 +90,7 @@ class RayPool(Pool):
     ) -> Iterator[tuple[Job, Result]]:
         self._cancel()
         waiting, errors = iter(jobs), self._ray.exceptions
-        deaths = errors.WorkerCrashedError, errors.NodeDiedError, errors.OutOfMemoryError, errors.ObjectLostError
+        deaths = tuple(getattr(errors, name) for name in _DEATHS if hasattr(errors, name))
         while True:
             room = (self._limit or 2 * self._cluster_cores()) - len(self._running)  # a queue lets a cluster grow
             for _, job in zip(range(room), waiting, strict=False):

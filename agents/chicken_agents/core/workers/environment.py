@@ -9,6 +9,7 @@ _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
 
 @contextmanager
 def environment(settings: Mapping[str, str]) -> Iterator[None]:
+    """Sets environment variables, and puts them back afterwards."""
     before = {name: os.environ.get(name) for name in settings}
     os.environ.update(settings)
     try:

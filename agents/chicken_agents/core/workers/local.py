@@ -1,6 +1,7 @@
 """Worker processes on this machine.
 
-The standard library's pools cannot serve: one hangs when a worker is killed, and the other fails every job in flight.
+No library's pool can serve. When a worker is killed, `multiprocessing.Pool` hangs, and `ProcessPoolExecutor` and loky
+fail every job in flight, so they cannot tell which job it was.
 """
 
 import multiprocessing
@@ -12,12 +13,15 @@ import threading
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import cycle
 from multiprocessing.connection import wait
 from typing import Any
 
 from chicken_agents.core.workers.environment import environment, thread_limits
 from chicken_agents.core.workers.pool import TRIES, Job, Pool, Result, WorkerLost
 from chicken_envs.threads import cores
+
+_WATCHED_AT_ONCE = 30  # workers, of two handles each; Windows can wait on 63 handles
 
 
 def _follow_parent() -> None:
@@ -76,7 +80,17 @@ class _Worker:
         self.line.close()
 
 
+def _first_ready(workers: list[_Worker]) -> _Worker:
+    """Waits for a worker that has answered or died."""
+    groups = [workers[first : first + _WATCHED_AT_ONCE] for first in range(0, len(workers), _WATCHED_AT_ONCE)]
+    owners = [{end: worker for worker in group for end in (worker.line, worker.process.sentinel)} for group in groups]
+    timeout = None if len(groups) == 1 else 0.002
+    return next(group[end] for group in cycle(owners) for end in wait(list(group), timeout))
+
+
 class LocalPool(Pool):
+    """Processes that start as they are needed, and end with this one."""
+
     def __init__(self, workers: int, may_fork: bool = False) -> None:
         self.workers, self._threads = workers, max(1, cores() // workers)
         self._idle: list[_Worker] = []
@@ -102,8 +116,7 @@ class LocalPool(Pool):
 
         fill()
         while self._busy:
-            ready = wait([end for worker in self._busy for end in (worker.line, worker.process.sentinel)])
-            worker = next(each for each in self._busy if each.line in ready or each.process.sentinel in ready)
+            worker = _first_ready(self._busy)
             job = worker.job
             if (answer := self._answer_of(worker)) is None:
                 if worker.tries < TRIES:

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from chicken_envs import BadInput
-from chicken_envs.options import whole_number
 from chicken_envs.threads import cores
+from chicken_envs.typed_numbers import whole_number
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -29,6 +29,8 @@ class WorkerLost(BadInput):
 
 
 class Pool(ABC):
+    """Runs jobs, `workers` at a time."""
+
     workers: int
 
     @abstractmethod
@@ -59,6 +61,8 @@ def _call(numbered: tuple[int, Callable[[Any], Any], Any]) -> Any:
 
 
 class ThisProcess(Pool):
+    """Runs each job here, where a debugger can follow it."""
+
     workers = 1
 
     def run(

@@ -9,6 +9,7 @@ import secrets
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from types import SimpleNamespace
 from typing import Any
 
 from chicken_agents.core.workers.environment import environment
@@ -25,30 +26,38 @@ QUIET = {
 
 @contextmanager
 def quiet_ray() -> Iterator[Any]:
-    """The `ray` module, with its outside look-ups off for this process and those that it starts."""
-    import ray
+    """The `ray` module, with its outside look-ups off. Ray reads these variables as it is first imported."""
+    with environment(QUIET):
+        import ray
 
-    constants = ray._private.ray_constants
-    before, constants.ENABLE_RAY_CLUSTER = constants.ENABLE_RAY_CLUSTER, False  # it is read as Ray is imported
+        yield ray
+
+
+def _internals(ray: Any) -> SimpleNamespace:
+    """Every private name of Ray's that is needed, found before anything starts."""
     try:
-        with environment(QUIET):
-            yield ray
-    finally:
-        constants.ENABLE_RAY_CLUSTER = before
-
-
-def _without_dashboard(ray: Any) -> Any:
-    if not hasattr(ray._private.node.Node, "start_api_server"):
-        raise BadInput(
-            f"Ray {ray.__version__} cannot be started from here without its dashboard. "
-            "Start a cluster with `ray start`, and give its address."
+        private, raylet = ray._private, ray._raylet
+        _ = private.node.Node.start_api_server, private.ray_constants.ENABLE_RAY_CLUSTER
+        read_settings, tokens = raylet.Config.initialize, raylet.AuthenticationTokenLoader.instance
+        found = SimpleNamespace(
+            constants=private.ray_constants, Parameters=private.parameter.RayParams, psutil=private.node.psutil
         )
+    except AttributeError as error:
+        raise BadInput(
+            f"--ray local cannot start Ray {ray.__version__} without its dashboard ({error}). "
+            "Start a cluster with `ray start`, and give its address."
+        ) from None
 
-    class QuietNode(ray._private.node.Node):
+    class QuietNode(private.node.Node):
         def start_api_server(self, **settings: Any) -> None:
             """Starts no dashboard process."""
 
-    return QuietNode
+    def read_token_again() -> None:
+        read_settings("")  # first, or a thread of Ray's may look for a token that has gone
+        tokens().reset_cache()
+
+    found.Node, found.read_token_again = QuietNode, read_token_again
+    return found
 
 
 def _stop(node: Any, psutil: Any) -> None:
@@ -71,17 +80,16 @@ def private_cluster(cores: Sequence[int]) -> Iterator[list[Any]]:
     """
     nodes: list[Any] = []
     with ExitStack() as stack:
-        ray = stack.enter_context(quiet_ray())
-        from ray._private.authentication_test_utils import reset_auth_token_state
-
-        node = _without_dashboard(ray)
-        stack.callback(reset_auth_token_state)
+        ray = _internals(stack.enter_context(quiet_ray()))
+        stack.callback(setattr, ray.constants, "ENABLE_RAY_CLUSTER", ray.constants.ENABLE_RAY_CLUSTER)
+        ray.constants.ENABLE_RAY_CLUSTER = False  # in case Ray was imported before `quiet_ray`
+        stack.callback(ray.read_token_again)
         stack.enter_context(environment({"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex(32)}))
-        reset_auth_token_state()
+        ray.read_token_again()
         short = "/tmp" if os.name == "posix" else None  # sockets go there, and their paths have a limit
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="ray-", dir=short, ignore_cleanup_errors=True))
         for count in cores:
-            settings = ray._private.parameter.RayParams(
+            settings = ray.Parameters(
                 gcs_address=nodes[0].gcs_address if nodes else None,
                 node_ip_address=LOOPBACK,
                 num_cpus=count,
@@ -93,6 +101,6 @@ def private_cluster(cores: Sequence[int]) -> Iterator[list[Any]]:
                 include_log_monitor=False,
                 no_monitor=True,
             )
-            nodes.append(node(settings, head=not nodes, shutdown_at_exit=False))
-            stack.callback(_stop, nodes[-1], ray._private.node.psutil)
+            nodes.append(ray.Node(settings, head=not nodes, shutdown_at_exit=False))
+            stack.callback(_stop, nodes[-1], ray.psutil)
         yield nodes

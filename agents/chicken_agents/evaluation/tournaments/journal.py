@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 
 from chicken_agents.evaluation.matches.tally import Tally
 from chicken_envs import BadInput
-from chicken_envs.files import read_text, write_whole
+from chicken_envs.files import read_text, write_whole, writing
 
 FORMAT, VERSION = "chicken-tournament-journal", 1
 NAME = "journal.jsonl"
@@ -25,13 +25,18 @@ Key = tuple[str, int, int]  # the pair, the first game number, and how many
 
 
 class Journal:
+    """The chunks that an earlier run `saved`, and the file to which new ones are added."""
+
     def __init__(self, file: BinaryIO | None = None, saved: dict[Key, Tally] | None = None) -> None:
         self._file, self.saved = file, saved or {}
 
     def add(self, pair: str, first: int, tally: Tally) -> None:
+        """Saves a finished chunk, unless its pair has no key."""
         if self._file and pair:
-            self._file.write(f"{_line(pair, first, tally)}\n".encode())
-            self._file.flush()
+            left = f"{_line(pair, first, tally)}\n".encode()
+            with writing(self._file.name, "The games saved before are safe, and will not be played again."):
+                while left:
+                    left = left[self._file.write(left) :]
 
 
 def _line(pair: str, first: int, tally: Tally) -> str:
@@ -57,6 +62,7 @@ def _check_header(path: Path, line: str, settings: dict[str, Any]) -> None:
 
 
 def read_journal(path: Path, settings: dict[str, Any]) -> dict[Key, Tally]:
+    """The chunks in a journal, which must have these settings. A line that cannot be read is left out."""
     lines = [line for line in read_text(path, LARGEST).split("\n") if line.strip()] if path.exists() else []
     if lines:
         _check_header(path, lines[0], settings)
@@ -83,13 +89,20 @@ def open_journal(folder: Path | None, settings: dict[str, Any], fresh: bool = Fa
         raise BadInput(f"Another tournament is running in {folder}. Wait for it, or give another --out.") from None
     except OSError as error:
         raise BadInput(f"Cannot use {folder} as a folder: {error.strerror}. Give another --out.") from None
+    started = False
     try:
         saved = read_journal(path, {} if fresh else settings)
         saved = {} if fresh else saved
         header = json.dumps({"format": FORMAT, "version": VERSION, **settings})
-        write_whole(path, "\n".join([header, *(_line(*key[:2], tally) for key, tally in saved.items()), ""]))
-        with open(path, "ab") as file:
+        with writing(path):
+            write_whole(path, "\n".join([header, *(_line(*key[:2], tally) for key, tally in saved.items()), ""]))
+        with open(path, "ab", buffering=0) as file:
+            started = True
             yield Journal(file, saved)
             os.fsync(file.fileno())
+    except KeyboardInterrupt as stop:
+        if started:
+            stop.add_note(f"Finished games are saved in {folder}.")
+        raise
     finally:
         lock.release()

@@ -11,6 +11,7 @@ MOST_LABELLED = 16  # agents, beyond which the cross-table's cells are too small
 
 
 def ratings_plot(standings: Standings) -> Any:
+    """A figure of each rating and its interval, the best on top."""
     agents = [standings.agents[place] for place in standings.ranking]
     rated = [(agent.name, agent.rating, *agent.interval) for agent in agents if agent.interval]
     names, ratings, lows, highs = zip(*rated, strict=True)
@@ -23,6 +24,7 @@ def ratings_plot(standings: Standings) -> Any:
 
 
 def cross_table_plot(standings: Standings) -> Any:
+    """A heat map of each agent's win rate against each other."""
     order = [place for place in standings.ranking if standings.agents[place].games]
     cells = [[standings.against(one, other) for other in order] for one in order]
     rates = np.array([[100 * cell.win_rate if cell else np.nan for cell in row] for row in cells])

@@ -20,6 +20,8 @@ Pairs = Mapping[tuple[int, int], Moments]  # the first agent's points in each gr
 
 @dataclass(frozen=True)
 class Rating:
+    """A rating in Elo points, and its 95% interval."""
+
     elo: float
     interval: Interval
 

@@ -11,14 +11,17 @@ from chicken_agents.core.reports import page, text
 from chicken_agents.core.reports.console import rules_text
 from chicken_agents.core.reports.sheets import write_csv
 from chicken_agents.evaluation.matches.formatting import rate_text
+from chicken_agents.evaluation.tournaments import journal
 from chicken_agents.evaluation.tournaments.plots import cross_table_plot, ratings_plot
 from chicken_agents.evaluation.tournaments.standings import Standings
 from chicken_agents.games import support
+from chicken_envs import BadInput
 from chicken_envs.files import write_whole
 
 FILES = "results.json", "ratings.csv", "pairs.csv", "report.html", "faults.jsonl"
 RESULTS, RATINGS, PAIRS, REPORT, FAULTS = FILES
 WIDEST_CROSS_TABLE = 14  # agents, in a terminal
+UNCHECKED = "saved games: --fresh if it has changed"
 
 Rows = list[list[Any]]
 
@@ -37,8 +40,13 @@ def _ladder(standings: Standings) -> tuple[list[str], Rows]:
         rating = "unrated" if agent.rating is None else f"{round(agent.rating):+}"
         ends = " to ".join(f"{round(end):+}" for end in agent.interval or ())
         shown = ("0", "anchor") if agent.name == standings.anchor else (rating, ends)
-        rows.append([rank, agent.name, *shown, f"{agent.games:,}"])
-    return ["", "agent", "rating", "95% interval", "games"], rows
+        rows.append([rank, agent.name, *shown, f"{agent.games:,}", *_warning(standings, agent.name)])
+    return ["", "agent", "rating", "95% interval", "games", *["warning"] * bool(standings.unchecked)], rows
+
+
+def _warning(standings: Standings, name: str) -> list[str]:
+    """An agent's cell in the column of warnings, if there is such a column."""
+    return [UNCHECKED if name in standings.unchecked else ""] if standings.unchecked else []
 
 
 def _cross_table(standings: Standings) -> tuple[list[str], Rows]:
@@ -71,6 +79,7 @@ def fault_lines(standings: Standings) -> Iterator[str]:
 
 
 def standings_text(standings: Standings) -> str:
+    """The ratings and the cross-table, for a terminal."""
     parts = [f"{rules_text(standings.spec)}: {_summary(standings)}", text.table(*_ladder(standings), text=2)]
     if len(standings.agents) <= WIDEST_CROSS_TABLE:
         parts.append(text.table(*_cross_table(standings), text=2))
@@ -92,6 +101,7 @@ def _pair_rows(standings: Standings) -> Iterator[list[str]]:
 
 
 def standings_page(standings: Standings) -> str:
+    """The report, as an HTML page that needs no other file."""
     spec, agents = standings.spec, [standings.agents[place] for place in standings.ranking]
     ratings = [page.table(*_ladder(standings), text=2), *map(page.note, _notes(standings))]
     cross = [page.table(*_cross_table(standings), text=2)]
@@ -130,14 +140,22 @@ def _write_sheets(standings: Standings, folder: Path) -> None:
     for one in standings.ranking:
         agent = standings.agents[one]
         figures = agent.rating, *(agent.interval or (None, None)), agent.games
-        ladder.append([agent.name, agent.version, *figures, *same, standings.seed, standings.command])
+        last = standings.seed, standings.command, *_warning(standings, agent.name)
+        ladder.append([agent.name, agent.version, *figures, *same, *last])
         for other in standings.ranking:
             if (cell := standings.against(one, other)) and (match := standings.match(one, other)):
                 found = match.games, cell.win_rate, *cell.interval, cell.margin, match.truncated
                 pairs.append([agent.name, standings.agents[other].name, *found, *same, match.seed, match.command])
-    write_csv(folder / RATINGS, ["agent", "version", "rating", "low", "high", "games", *origin], ladder)
+    header = ["agent", "version", "rating", "low", "high", "games", *origin, *["warning"] * bool(standings.unchecked)]
+    write_csv(folder / RATINGS, header, ladder)
     header = ["agent", "opponent", "games", "win_rate", "low", "high", "margin", "truncated", *origin]
     write_csv(folder / PAIRS, header, pairs)
+
+
+def check_folder(folder: Path) -> None:
+    """Refuses a folder in which `save_standings` would replace files that are not a tournament's."""
+    if not (folder / journal.NAME).exists() and (taken := [name for name in FILES if (folder / name).exists()]):
+        raise BadInput(f"{folder} holds no tournament, and its {taken[0]} would be replaced. Give another --out.")
 
 
 def save_standings(standings: Standings, folder: Path) -> None:

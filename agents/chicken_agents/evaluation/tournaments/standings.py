@@ -1,7 +1,7 @@
 """What a tournament found."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -22,17 +22,40 @@ FORMAT, VERSION = "chicken-tournament", 1
 
 @dataclass(frozen=True)
 class Standing:
+    """One agent's result in a tournament.
+
+    Attributes:
+        name: As it was given, with a number if it was given twice.
+        version: What the agent calls itself.
+        sha256: Of its weights, or of its factory's file.
+        rating: On the Elo scale. None where no finished pair links it to the rest.
+        interval: The rating's 95% interval.
+        games: How many it played.
+        habits: Its play statistics, by name.
+    """
+
     name: str
     version: str
     sha256: str | None
-    rating: float | None  # None where no finished pair links it to the rest
+    rating: float | None
     interval: Interval | None
     games: int
     habits: dict[str, float | None]
 
 
 class Standings:
-    """`agents` are in the order given. `pairs` and `faults` go by two places in that list."""
+    """What `play_tournament` returns. Print it for the ratings and the cross-table.
+
+    Attributes:
+        agents: A `Standing` for each agent, in the order given.
+        pairs: Each pair's match, by its two places in `agents`.
+        faults: For each pair that was left out, how an agent failed.
+        games: How many games count.
+        resumed: How many of them an earlier run had saved.
+        unchecked: The names of the `module:factory` agents with saved games. Such an agent may have been retrained
+            since, which nothing here would show.
+        command: The command that repeats the tournament. None if an agent was given as an object.
+    """
 
     def __init__(
         self,
@@ -45,9 +68,10 @@ class Standings:
         anchor: str | None,
         command: str | None,
         resumed: int,
+        unchecked: Collection[str] = (),
     ) -> None:
         self.spec, self.seed, self.games_a_pair, self.pairs, self.faults = spec, seed, games_a_pair, pairs, faults
-        self.command, self.resumed = command, resumed  # games that an earlier run had saved
+        self.command, self.resumed, self.unchecked = command, resumed, unchecked
         self.games = sum(result.games for result in pairs.values())
         self.truncated = sum(result.truncated for result in pairs.values())
         points = {pair: result.tally.points() for pair, result in pairs.items()}
@@ -56,6 +80,11 @@ class Standings:
         self.anchor, self.has_open_gap = None if place is None else anchor, has_open_gap(len(entrants), points)
         rated = ratings(len(entrants), points, place)
         self.agents = [self._standing(place, entrant, rated[place]) for place, entrant in enumerate(entrants)]
+
+    def __str__(self) -> str:
+        from chicken_agents.evaluation.tournaments.report import standings_text
+
+        return standings_text(self)
 
     def _standing(self, place: int, entrant: Entrant, rating: Rating | None) -> Standing:
         counts = [result.tally.counts[pair.index(place)] for pair, result in self.pairs.items() if place in pair]
@@ -73,6 +102,7 @@ class Standings:
         )
 
     def match(self, one: int, other: int) -> MatchResult | None:
+        """The match between the agents at two places; None if it was not finished."""
         return self.pairs.get((one, other)) or self.pairs.get((other, one))
 
     def against(self, one: int, other: int) -> AgentResult | None:
@@ -81,6 +111,7 @@ class Standings:
         return result.agents[(one, other) not in self.pairs] if result else None
 
     def to_dict(self) -> dict[str, Any]:
+        """Everything, as `results.json` holds it. It is the same whether or not the tournament was resumed."""
         places, shared = range(len(self.agents)), ("format", "version", "game", "rules", "versions")
         return {
             "format": FORMAT,

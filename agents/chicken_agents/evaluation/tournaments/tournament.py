@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
@@ -24,13 +25,14 @@ from chicken_agents.evaluation.matches.match import MOST_GAMES, pool_for
 from chicken_agents.evaluation.matches.results import MatchResult
 from chicken_agents.evaluation.matches.tally import Tally
 from chicken_agents.evaluation.tournaments.journal import Journal, open_journal
+from chicken_agents.evaluation.tournaments.report import check_folder, save_standings
 from chicken_agents.evaluation.tournaments.standings import Standings
 from chicken_envs import BadInput, Spec
 from chicken_envs.agents import spec_of
 from chicken_envs.compiled.rng import check_seed, streams
 from chicken_envs.errors import quoted, require, unknown
 from chicken_envs.files import AnyPath
-from chicken_envs.options import whole_number
+from chicken_envs.typed_numbers import whole_number
 
 MOST_AGENTS = 200
 
@@ -68,6 +70,7 @@ def _pairings(spec: Spec, entrants: Sequence[Entrant], seed: int, groups: int) -
 
 
 def tally_chunk(job: tuple[Pair, Chunk]) -> Tally | Fault:
+    """A worker's job: plays a chunk, and keeps only its totals."""
     finished = play_chunk(job[1])
     return finished if isinstance(finished, Fault) else Tally.of(finished.played)
 
@@ -118,17 +121,46 @@ def play_tournament(
     *,
     workers: int | None = 1,
     ray: str | None = None,
+    out: AnyPath | None = None,
     folder: AnyPath | None = None,
     fresh: bool = False,
     anchor: str | None = None,
     checkpoints: int | None = None,
     show_progress: bool = False,
 ) -> Standings:
-    """Plays `games` for each pair. With a `folder`, work is saved there, and what is there already is not played again.
+    """Plays a two-seat match for every pair of agents, and rates them. It needs the `reports` extra.
 
-    A pair in which an agent fails is left out, and listed in `faults`. `anchor` names the agent whose rating is 0.
+    A pair in which an agent fails is left out, and listed in the result's `faults`.
+
+    Args:
+        spec: A game's name, or a spec.
+        agents: Names, paths or agents. A run's folder enters all its checkpoints.
+        games: For each pair, rounded up to an even number.
+        seed: Picks the luck.
+        workers: How many processes play. None is one for each core. The results are the same for any number.
+        ray: The address of a Ray cluster to play on, `"auto"`, or `"local"`.
+        out: A folder for the reports, and for the journal of finished games. Games that are in the journal already
+            are not played again. Those of an agent that is given as an object are never saved.
+        folder: In place of `out`, a folder for the journal alone.
+        fresh: Whether to empty the journal first.
+        anchor: The name of the agent whose rating is 0. By default the mean rating is 0.
+        checkpoints: Enters only this many of each run's, spread evenly up to its last.
+        show_progress: Whether to draw a progress bar.
+
+    Raises:
+        BadInput: If an agent cannot be loaded, or the folder holds other work. No game has been played.
+
+    Examples:
+        >>> from chicken_envs import game_spec
+        >>> standings = play_tournament(game_spec("dice", target=2000), ["random", "heuristic"], games=100)
+        >>> [standings.agents[place].name for place in standings.ranking]
+        ['heuristic', 'random']
     """
-    require("reports", "choix")
+    require("reports", "choix", *["matplotlib"] * (out is not None))
+    if out is not None:
+        if folder is not None:
+            raise BadInput("Give out or folder, not both. The journal is kept in out.")
+        check_folder(folder := Path(out))
     spec, seed, groups = spec_of(spec), check_seed(seed), -(-whole_number("games", games, 1, MOST_GAMES) // 2)
     entrants = _enter_all(spec, agents, groups, checkpoints)
     names = [entrant.name for entrant in entrants]
@@ -138,22 +170,37 @@ def play_tournament(
     settings = {"game": spec.game, "rules": spec.options, "seed": seed, "games": 2 * groups}
     with open_journal(None if folder is None else Path(folder), settings, fresh) as journal:
         robin = _RoundRobin(pairings, journal)
-        resumed = robin.groups
+        resumed, unchecked = robin.groups, _unchecked(entrants, robin)
         if left := [pairings[pair][1] for pair in robin.unfinished]:
             total = groups * len(pairings) - resumed
             with pool_for(left, workers, ray) as pooled, progress_bar("Playing", total, show_progress) as update:
                 for _ in robin.play(*pooled):
                     update(robin.groups - resumed, f"{2 * robin.groups:,} games")
-    results = {
-        pair: MatchResult(spec, match.entrants, match.seed, reduce(add, _in_order(robin.tallies[pair])), luck=False)
-        for pair, (_, match) in pairings.items()
-        if pair not in robin.faults
-    }
-    faults = {pair: _in_order(found)[0] for pair, found in sorted(robin.faults.items())}
-    flags = ["--games", 2 * groups, "--seed", seed, *([] if anchor is None else ["--anchor", anchor])]
-    sources = [entrant.source for entrant in entrants]
-    command = provenance.command("tournament", spec, sources, *flags) if all(sources) else None
-    return Standings(spec, entrants, seed, 2 * groups, results, faults, anchor, command, 2 * resumed)
+        results = {
+            pair: MatchResult(spec, match.entrants, match.seed, reduce(add, _in_order(robin.tallies[pair])), luck=False)
+            for pair, (_, match) in pairings.items()
+            if pair not in robin.faults
+        }
+        faults = {pair: _in_order(found)[0] for pair, found in sorted(robin.faults.items())}
+        flags = ["--games", 2 * groups, "--seed", seed, *([] if anchor is None else ["--anchor", anchor])]
+        sources = [entrant.source for entrant in entrants]
+        command = provenance.command("tournament", spec, sources, *flags) if all(sources) else None
+        found = Standings(spec, entrants, seed, 2 * groups, results, faults, anchor, command, 2 * resumed, unchecked)
+        if out is not None:
+            save_standings(found, Path(out))
+    return found
+
+
+def _unchecked(entrants: Sequence[Entrant], robin: _RoundRobin) -> list[str]:
+    """Warns of users' agents with saved games. The journal knows a factory's file, but not the weights it loads."""
+    saved = {place for pair, tallies in robin.tallies.items() if tallies for place in pair}
+    if names := [entrants[place].name for place in sorted(saved) if not entrants[place].is_ours]:
+        warnings.warn(
+            f"Games of {', '.join(names)} were saved by an earlier run, and are not played again. "
+            "If what it loads or imports has changed since, add --fresh (in Python, fresh=True).",
+            stacklevel=3,
+        )
+    return names
 
 
 def _in_order(by_first: dict[int, Any]) -> list[Any]:

@@ -7,16 +7,16 @@ from pathlib import Path
 
 from chicken_agents.apps.cli.common import print_json, spec_from, stdout_to_stderr, whole
 from chicken_agents.apps.cli.playing import add_playing
+from chicken_agents.core.provenance import next_command, rule_flags
 from chicken_agents.core.reports.text import printable
 from chicken_agents.evaluation.matches.match import MOST_GAMES
-from chicken_agents.evaluation.tournaments import journal
-from chicken_agents.evaluation.tournaments.report import FILES, REPORT, fault_lines, save_standings, standings_text
+from chicken_agents.evaluation.tournaments.report import REPORT, fault_lines
 from chicken_agents.evaluation.tournaments.tournament import play_tournament
-from chicken_envs import BadInput, Spec
-from chicken_envs.errors import require
+from chicken_envs import Spec
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Adds the command's flags."""
     add_playing(parser, "a run's folder enters all its checkpoints")
     parser.add_argument(
         "--games", type=whole(1, MOST_GAMES), default=1000, metavar="N", help="for each pair (default: 1,000)"
@@ -37,16 +37,18 @@ def _default_folder(spec: Spec, arguments: argparse.Namespace) -> Path:
     return Path("tournaments") / f"{spec.game}-{hashlib.sha256(asked.encode()).hexdigest()[:8]}"
 
 
-def _check_folder(folder: Path) -> None:
-    if not (folder / journal.NAME).exists() and (taken := [name for name in FILES if (folder / name).exists()]):
-        raise BadInput(f"{folder} holds no tournament, and its {taken[0]} would be replaced. Give another --out.")
+def _resuming(spec: Spec, arguments: argparse.Namespace, folder: Path) -> str:
+    """The command that was given, without --fresh."""
+    given = {name: getattr(arguments, name) for name in ("games", "seed", "anchor", "checkpoints", "workers", "ray")}
+    flags = [word for name, value in given.items() if value is not None for word in (f"--{name}", value)]
+    flags += [*rule_flags(spec), "--out", folder, *["--json"] * arguments.json]
+    return next_command("evaluate", "tournament", spec.game, *arguments.agents, *flags)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    require("reports", "choix", "matplotlib")
+    """Plays the tournament, and prints its standings."""
     spec = spec_from(arguments)
     folder = arguments.out or _default_folder(spec, arguments)
-    _check_folder(folder)
     try:
         with stdout_to_stderr():
             standings = play_tournament(
@@ -56,16 +58,16 @@ def run(arguments: argparse.Namespace) -> None:
                 arguments.seed,
                 workers=arguments.workers,
                 ray=arguments.ray,
-                folder=folder,
+                out=folder,
                 fresh=arguments.fresh,
                 anchor=arguments.anchor,
                 checkpoints=arguments.checkpoints,
                 show_progress=True,
             )
-    except KeyboardInterrupt:
-        print(printable(f"Finished games are saved in {folder}. The same command resumes."), file=sys.stderr)
+    except KeyboardInterrupt as stop:
+        for saved in getattr(stop, "__notes__", ()):  # none before the journal is open, while --fresh is still to do
+            print(printable(f"{saved} To resume: {_resuming(spec, arguments, folder)}"), file=sys.stderr)
         raise
-    save_standings(standings, folder)
     remarks = [f"The report, JSON and CSV are in {folder}: open {folder / REPORT}"]
     if standings.resumed:
         remarks.insert(0, f"{standings.resumed:,} games were saved from an earlier run. --fresh plays them again.")
@@ -73,4 +75,4 @@ def run(arguments: argparse.Namespace) -> None:
         print_json(standings.to_dict())
         print(*map(printable, [*fault_lines(standings), *remarks]), sep="\n", file=sys.stderr)
     else:
-        print(standings_text(standings), *map(printable, remarks), sep="\n")
+        print(standings, *map(printable, remarks), sep="\n")
