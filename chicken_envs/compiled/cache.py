@@ -55,10 +55,12 @@ class _Entries:
 
 
 class KernelCache(caching.FunctionCache):
-    """Raises RuntimeError where numba finds no folder that it may write to."""
+    """Raises RuntimeError where numba finds no folder to write to, and AttributeError where its cache has changed."""
 
     def __init__(self, function: Any) -> None:
         super().__init__(function)
+        if not (hasattr(self, "_cache_file") and hasattr(self, "_load_overload") and hasattr(rtsys, "initialize")):
+            raise AttributeError("numba's cache has other private names")
         self._cache_file: Any = _Entries(self.cache_path, function)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
@@ -68,5 +70,6 @@ class KernelCache(caching.FunctionCache):
             return self._load_overload(sig, target_context)
 
     def save_overload(self, sig: Any, data: Any) -> None:
-        with suppress(OSError):  # a full disk costs only the next start's time
+        """As numba's own, but a full disk costs only the next start's time."""
+        with suppress(OSError):
             super().save_overload(sig, data)

@@ -2,29 +2,45 @@
 
 Kernels release the GIL and allocate nothing: with numba's reference counts off, passing an array costs nothing.
 Their working space comes from the caller, or from the stack (`scratch`, `copy_of`).
+
+numba has no public way to turn those counts off, to widen arguments or to replace its cache, so private names are
+used. Where a version of numba lacks one, kernels still run, only slower.
 """
 
+import warnings
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, TypeVar
 
 import numba
 import numpy as np
 from numba import types
+from numba.core import cpu
 from numba.extending import overload
 from numpy.typing import NDArray
 
-from chicken_envs.compiled.cache import KernelCache
+if vars(numba.config)["DISABLE_JIT"]:
+    raise ImportError("Unset NUMBA_DISABLE_JIT: the rules of chicken-envs run only as compiled code.")
 
 Array = NDArray[Any]
 State = Any  # one game: a record with named fields
 Rules = Any  # its options and lookup tables: another record
 
+_NO_CACHE = (
+    f"With numba {numba.__version__}, chicken-envs cannot keep its compiled code, so every start is slow. "
+    "Upgrade chicken-envs, or install an earlier numba."
+)
+
 F = TypeVar("F", bound=Callable[..., Any])
 
-_FLAGS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_INLINED: Any = {**_FLAGS, "forceinline": True}
-_INNER: dict[str, Any] = {**_INLINED, "no_cpython_wrapper": True}
+
+def _known(**flags: bool) -> dict[str, Any]:
+    """Those of these undocumented flags that this numba has."""
+    return {name: value for name, value in flags.items() if hasattr(getattr(cpu, "CPUTargetOptions", None), name)}
+
+
+_FLAGS: dict[str, Any] = {"error_model": "numpy", **_known(_nrt=False, no_cfunc_wrapper=True)}
+_INLINED: Any = _FLAGS | _known(forceinline=True)
+_INNER: dict[str, Any] = _INLINED | _known(no_cpython_wrapper=True)
 
 
 def struct(*fields: tuple[Any, ...]) -> np.dtype[Any]:
@@ -35,8 +51,14 @@ def struct(*fields: tuple[Any, ...]) -> np.dtype[Any]:
 def jit(function: F) -> F:
     """Compiles a kernel that Python calls. It is cached on disk wherever a folder can be written to."""
     kernel: Any = numba.njit(nogil=True, **_FLAGS)(function)
-    with suppress(RuntimeError, OSError):
+    try:
+        from chicken_envs.compiled.cache import KernelCache
+
         kernel._cache = KernelCache(function)
+    except (RuntimeError, OSError):
+        pass  # no folder can be written to
+    except (ImportError, AttributeError, TypeError):
+        warnings.warn(_NO_CACHE, stacklevel=1)
     return kernel
 
 
@@ -47,8 +69,8 @@ def _widened(argument: Any) -> Any:
 def inner(function: F) -> F:
     """Compiles a function that only kernels call. Its integers arrive as int64, so it compiles once."""
     kernel: Any = numba.njit(**_INNER)(function)
-    template = kernel.get_call_template
-    kernel.get_call_template = lambda arguments, keywords: template(tuple(map(_widened, arguments)), keywords)
+    if template := getattr(kernel, "get_call_template", None):
+        kernel.get_call_template = lambda arguments, keywords: template(tuple(map(_widened, arguments)), keywords)
     return kernel
 
 

@@ -1,10 +1,15 @@
 """Compiled code is kept between processes, is never stale, and is not needed on disk."""
 
+import inspect
 import os
+import runpy
 import subprocess
 import sys
 
+import numba
 import pytest
+
+from chicken_envs import compiled
 
 PLAY = """
 import gymnasium, chicken_envs
@@ -89,3 +94,26 @@ def test_kernels_run_where_no_folder_can_be_written_to(package):
     value, compiled = run(CALL, {}, package.parent, **variables)
     assert value == "10"
     assert "total" in compiled
+
+
+OTHER_NUMBA = """
+import warnings
+from numba.core import caching, cpu
+del caching.Cache._load_overload, cpu.CPUTargetOptions
+with warnings.catch_warnings(record=True) as caught:
+    warnings.simplefilter("default")
+    from toy.caller import total
+print(total(), *{str(each.message) for each in caught})
+"""
+
+
+def test_kernels_run_on_a_numba_with_other_private_names(package):
+    said = run(OTHER_NUMBA, {}, package.parent)[0]
+    assert said.startswith("10 With numba") and "cannot keep its compiled code" in said
+    assert not list(package.rglob("*.nbc"))
+
+
+def test_with_compiling_turned_off_the_error_names_the_variable(monkeypatch):
+    monkeypatch.setattr(numba.config, "DISABLE_JIT", 1)
+    with pytest.raises(ImportError, match="NUMBA_DISABLE_JIT"):
+        runpy.run_path(inspect.getfile(compiled.inner))
