@@ -14,7 +14,7 @@ from chicken_envs import game_spec, load_agent
 RULES = {"dice": {"target": 1000, "opening": 0}, "chickenfoot": {"rounds": 2}}
 SPECS = {game: game_spec(game, **rules) for game, rules in RULES.items()}
 ALGOS = ("value", "ppo")
-# Five to ten lessons each.
+# Five to ten iterations each.
 STEPS = {("value", "dice"): 1000, ("value", "chickenfoot"): 1600, ("ppo", "dice"): 256, ("ppo", "chickenfoot"): 256}
 
 
@@ -26,11 +26,14 @@ def game_words(game, **rules):
     return [game, *(word for name, value in (RULES[game] | rules).items() for word in ("--rule", f"{name}={value}"))]
 
 
+def tiny_settings(game="dice", algo="value", **settings):
+    """Those of a run that takes a fraction of a second."""
+    small = {"algo": algo, "steps": STEPS[algo, game], "games": 4, "hidden": 16, "batch": 32, "threads": 1}
+    return small | {"checkpoints": 2, "test_games": 2} | ({} if algo == "value" else {"rollout": 8}) | settings
+
+
 def tiny(out, game="dice", algo="value", players=2, **settings):
-    """The arguments of a run that takes a fraction of a second."""
-    small = {"steps": STEPS[algo, game], "games": 4, "rollout": 8, "hidden": 16, "batch": 32, "threads": 1}
-    small |= {"checkpoints": 2, "test_games": 2}
-    return [*game_words(game, players=players), *flags(algo=algo, out=out, **small | settings)]
+    return [*game_words(game, players=players), *flags(out=out, **tiny_settings(game, algo, **settings))]
 
 
 def train(*words):
@@ -69,12 +72,12 @@ def outcome(folder):
 
 
 @contextmanager
-def ctrl_c_in_lessons(lessons, presses=1):
+def ctrl_c_in_iterations(iterations, presses=1):
     from chicken_agents.training.league import League
 
     def record(league, results, record=League.record):
         record(league, results)
-        if next(counter) in lessons:
+        if next(counter) in iterations:
             for _ in range(presses):
                 signal.raise_signal(signal.SIGINT)
 

@@ -14,5 +14,7 @@ from .evaluation.matches.sprt import Sprt as Sprt
 from .evaluation.solving import solve as solve
 from .evaluation.tournaments.tournament import play_tournament as play_tournament
 from .evaluation.transitions import transitions as transitions
+from .training.run import Run as Run
 from .training.sb3.policy import FastMaskablePolicy as FastMaskablePolicy
 from .training.sb3.vec_env import sb3_vec_env as sb3_vec_env
+from .training.train import train as train

@@ -67,7 +67,8 @@ MOVED = {
     "reports": "core.reports",
     "runs": "training",
     "runs.exams": "training.evaluation",
-    "runs.sitting": "training.train",
+    "runs.history": "training.log",
+    "runs.sitting": "training.one_seed",
     "runs.wording": "training.formatting",
     "sb3": "training.sb3",
     "scripted": "core",
@@ -99,7 +100,8 @@ RENAMED: dict[str, dict[str, str]] = {
     },
     "matches.tournament": {"tally_piece": "evaluation.tournaments.tournament:tally_chunk"},
     "people.study.plan": {"Plan": "apps.study.study_file:Study", "read_plan": "apps.study.study_file:read_study"},
-    "runs.folder": {name: f"core.checkpoints:{name}" for name in ("weights_of", "checkpoint_name", "checkpoints_of")},
+    "runs.folder": {name: f"core.checkpoints:{name}" for name in ("weights_of", "checkpoint_name", "checkpoints_of")}
+    | {"Run": "training.run:Run"},
     "search.lookout": {"Lookout": "games.chickenfoot.search.evaluator:Evaluator"},
 }
 

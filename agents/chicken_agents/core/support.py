@@ -15,6 +15,7 @@ from chicken_envs.compiled import Array
 if TYPE_CHECKING:
     from chicken_agents.core.judge import Judge
     from chicken_agents.core.solved_game import SolvedGame
+    from chicken_agents.core.trajectories import Targets
     from chicken_agents.core.weights import Weights
 
 
@@ -90,6 +91,14 @@ class Support:
     def value_kernel(self) -> Any:
         """The kernel of an agent that plays by a `valuer`."""
         raise NotImplementedError
+
+    def value_targets(self) -> "type[Targets]":
+        """How the value learner teaches that network."""
+        raise NotImplementedError
+
+    def training_defaults(self, spec: Spec, algo: str) -> dict[str, Any]:
+        """The settings that suit this game better than the learner's own defaults."""
+        return {}
 
 
 def _unsolved(spec: Spec) -> BadInput:

@@ -1,4 +1,4 @@
-"""The learning curve: win rates against the baselines, over steps."""
+"""The learning curve: win rates against the baselines, over choices."""
 
 from collections.abc import Sequence
 
@@ -7,14 +7,15 @@ import numpy as np
 from chicken_agents.core.reports import plots
 from chicken_agents.core.reports.console import rules_text
 from chicken_agents.core.statistics.intervals import student_interval
-from chicken_agents.training.folder import Run
-from chicken_agents.training.history import History
+from chicken_agents.training.folder import unless_open
+from chicken_agents.training.log import Log
+from chicken_agents.training.run import Run
 from chicken_envs.compiled.jit import Array
 
 
-def _line(history: History, baseline: str) -> Array:
-    """Steps, win rates, and the two ends of their intervals."""
-    points = ((each.steps, score) for each in history.checkpoints if (score := each.scores.get(baseline)))
+def _line(log: Log, baseline: str, axis: str) -> Array:
+    """Steps or choices, win rates, and the two ends of their intervals."""
+    points = ((getattr(each, axis), score) for each in log.checkpoints if (score := each.scores.get(baseline)))
     return np.array([(steps, score.win_rate, score.low, score.high) for steps, score in points]).T
 
 
@@ -26,24 +27,26 @@ def mean_line(lines: Sequence[Array]) -> Array:
     return np.vstack([steps, rates.mean(axis=0), ends.T])
 
 
-def draw_curve(run: Run, histories: Sequence[History]) -> None:
+def draw_curve(run: Run, logs: Sequence[Log]) -> None:
     """Writes curve.png, of one run or of the mean of several."""
-    if not all(history.checkpoints for history in histories):
+    if not all(log.checkpoints for log in logs):
         return
     from matplotlib.ticker import EngFormatter, PercentFormatter
 
     figure, axes = plots.new_figure()
-    for baseline in histories[0].checkpoints[-1].scores:
-        lines = [_line(history, baseline) for history in histories]
+    axis = "steps" if any(log.choices is None for log in logs) else "choices"
+    for baseline in logs[0].checkpoints[-1].scores:
+        lines = [_line(log, baseline, axis) for log in logs]
         if all(len(line) for line in lines):
             steps, rates, low, high = lines[0] if len(lines) == 1 else mean_line(lines)
             (drawn,) = axes.plot(steps, rates, marker=".", label=baseline)
             axes.fill_between(steps, low, high, color=drawn.get_color(), alpha=0.18, linewidth=0)
     axes.axhline(1 / run.spec.players, color=plots.INK, linewidth=0.8, linestyle=":", label="a fair share")
-    band = "95% intervals" if len(histories) == 1 else f"mean of {len(histories)} seeds, with 95% intervals"
+    band = "95% intervals" if len(logs) == 1 else f"mean of {len(logs)} seeds, with 95% intervals"
     title = f"{rules_text(run.spec)}: {run.settings.algo} against {run.settings.opponent}"
-    axes.set(title=plots.plain(title, 80), xlabel="steps", ylabel=f"win rate ({band})", ylim=(0, 1.02))
+    axes.set(title=plots.plain(title, 80), xlabel=axis, ylabel=f"win rate ({band})", ylim=(0, 1.02))
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     figure.legend(loc="outside right upper", title="against", frameon=False)
-    plots.save(figure, run.path / "curve.png")
+    with unless_open(run.folder / "curve.png") as path:
+        plots.save(figure, path)

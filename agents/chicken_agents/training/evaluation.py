@@ -1,39 +1,39 @@
-"""Measuring a run's weights against the baselines, on luck that training never has."""
+"""Measuring a run's weights against the baselines and its own opponent, on luck that training never has."""
+
+from typing import Any
 
 from chicken_agents.core.weights import Weights
+from chicken_agents.evaluation.matches.entrants import QUICK, Entrant
 from chicken_agents.evaluation.matches.match import play_match
 from chicken_agents.games import support
 from chicken_agents.games.networks import NetworkAgent
-from chicken_agents.training.folder import Run
-from chicken_agents.training.history import Score, Scores
+from chicken_agents.training.log import Score, Scores
+from chicken_agents.training.settings import OPPONENT
 from chicken_envs import Spec
 
 # The final figures have luck of their own, since the checkpoints' luck has helped to pick the best weights.
 CHECKPOINT_SEED, FINAL_SEED = 9001, 9002
-SCRIPTED = ("random", "novice", "heuristic")
-FEWEST_GAMES, MOST_GAMES = 100, 50_000
-# Steps of training that earn one game against each baseline. They keep exams near 5% of a run's time.
-STEPS_PER_GAME = {
-    ("value", "dice"): 800,
-    ("value", "chickenfoot"): 3500,
-    ("ppo", "dice"): 500,
-    ("ppo", "chickenfoot"): 500,
-}
+FEWEST_GAMES, FEWEST_FINAL_GAMES, MOST_GAMES = 100, 1000, 50_000
+SLOW_SHARE = 0.2  # of the games, against an opponent that may be slow
 
 
-def baselines(spec: Spec) -> list[str]:
-    return [*SCRIPTED, "optimal"] if support(spec).is_solved(spec) else list(SCRIPTED)
+def scripted(spec: Spec) -> list[str]:
+    """The baselines that need no solving, the weakest first."""
+    return ["random", *support(spec).scripted]
 
 
-def games_earned(run: Run, steps: int) -> int:
-    """The size of an exam after `steps` of training. The clock has no say, so a run counted in steps repeats."""
-    return min(max(steps // STEPS_PER_GAME[run.settings.algo, run.spec.game], FEWEST_GAMES), MOST_GAMES)
+def evaluate(weights: Weights, opponent: Entrant | None, games: int, seed: int, is_exact: bool) -> Scores:
+    """Plays `games` against each rival. Unless that count `is_exact`, an opponent that may be slow gets fewer."""
+    spec = weights.spec
+    baselines = [*scripted(spec), "optimal"] if support(spec).is_solved(spec) else scripted(spec)
+    agent = NetworkAgent(spec, 0, weights, "learner")
 
-
-def examine(spec: Spec, weights: Weights, games: int, seed: int) -> Scores:
-    agent, scores = NetworkAgent(spec, 0, weights, "learner"), {}
-    for name in baselines(spec):
-        match = play_match(spec, [agent, *[name] * (spec.players - 1)], games, seed, luck=name == "optimal")
+    def score(rival: Any, games: int) -> Score:
+        match = play_match(spec, [agent, *[rival] * (spec.players - 1)], games, seed, luck=rival == "optimal")
         rate = match.agents[0].adjusted or match.agents[0]
-        scores[name] = Score(rate.win_rate, *rate.interval, match.games, rate is not match.agents[0])
+        return Score(rate.win_rate, *rate.interval, match.games, rate is not match.agents[0])
+
+    scores = {name: score(name, games) for name in baselines}
+    if opponent and opponent.name.lower() not in scores:
+        scores[OPPONENT] = score(opponent, games if is_exact or opponent.pace == QUICK else round(games * SLOW_SHARE))
     return scores

@@ -6,16 +6,30 @@ from collections.abc import Sequence
 from chicken_agents.core.reports.console import rules_text
 from chicken_agents.core.reports.text import table
 from chicken_agents.evaluation.matches.formatting import rate_text
-from chicken_agents.training.folder import Run
-from chicken_agents.training.history import History, Score
+from chicken_agents.training.log import Log, Score
+from chicken_agents.training.run import Run, log_of
+from chicken_agents.training.settings import OPPONENT
+
+
+def win_rates_note(log: Log) -> str:
+    """The latest checkpoint's win rates, for a progress bar."""
+    scores = log.checkpoints[-1].scores if log.checkpoints else {}
+    return " ".join(f"{name} {score.win_rate:.0%}" for name, score in scores.items())
+
+
+def results_text(run: Run) -> str:
+    logs = [log_of(each) for each in run.runs]
+    return _seeds_text(run, logs) if run.seeds > 1 else _run_text(run, logs[0])
 
 
 def _rate(score: Score) -> str:
     return rate_text(score.win_rate, (score.low, score.high))
 
 
-def _label(baseline: str, score: Score) -> str:
-    return f"{baseline} (luck-free)" if score.luck_free else baseline
+def _label(run: Run, rival: str, score: Score) -> str:
+    if rival == OPPONENT:
+        return f"{run.settings.opponent} (its opponent)"
+    return f"{rival} (luck-free)" if score.luck_free else rival
 
 
 def _heading(run: Run, trained: str) -> str:
@@ -23,21 +37,26 @@ def _heading(run: Run, trained: str) -> str:
     return f"{rules_text(run.spec)}: {trained}. The best weights, on games that training never saw{share}:"
 
 
-def run_text(run: Run, history: History) -> str:
-    rows = [[_label(name, score), _rate(score), f"{score.games:,}"] for name, score in history.final.items()]
-    heading = _heading(run, f"{history.steps:,} steps in {history.seconds / 60:.1f} minutes")
+def _run_text(run: Run, log: Log) -> str:
+    rows = [[_label(run, name, score), _rate(score), f"{score.games:,}"] for name, score in log.final.items()]
+    heading = _heading(run, f"{log.steps:,} steps in {log.seconds / 60:.1f} minutes")
     return f"{heading}\n\n{table(['against', 'win rate (95% interval)', 'games'], rows)}"
 
 
-def seeds_text(group: Run, histories: Sequence[History]) -> str:
+def _seeds_text(group: Run, logs: Sequence[Log]) -> str:
     rows = []
-    for name, first in histories[0].final.items():
-        if all(name in history.final for history in histories):
-            scores = [history.final[name] for history in histories]
+    for name, first in logs[0].final.items():
+        if all(name in log.final for log in logs):
+            scores = [log.final[name] for log in logs]
             rows += [
-                ["" if place else _label(name, first), group.settings.seed + place, _rate(score), f"{score.games:,}"]
+                [
+                    "" if place else _label(group, name, first),
+                    group.settings.seed + place,
+                    _rate(score),
+                    f"{score.games:,}",
+                ]
                 for place, score in enumerate(scores)
             ]
             rows.append(["", "median", f"{statistics.median(score.win_rate for score in scores):.1%}", ""])
     columns = ["against", "seed", "win rate (95% interval)", "games"]
-    return f"{_heading(group, f'{len(histories)} seeds')}\n\n{table(columns, rows, text=3)}"
+    return f"{_heading(group, f'{len(logs)} seeds')}\n\n{table(columns, rows, text=3)}"

@@ -1,130 +1,146 @@
-"""A run's settings: what each means, what it allows, and its preset for each learner and game."""
+"""A run's settings: what each means, what it allows, and its other names."""
 
-import math
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, fields, replace
 from functools import partial
 from typing import Any
 
-from chicken_envs import BadInput
+from chicken_agents.games import support
+from chicken_agents.training.learners import LEARNERS
+from chicken_envs import BadInput, Spec
+from chicken_envs.agents import spec_of
 from chicken_envs.errors import quoted, unknown
-from chicken_envs.options import one_of, whole_number
+from chicken_envs.files import tidy_key
+from chicken_envs.options import Option, parse_options
+from chicken_envs.typed_numbers import read_number, read_whole
 
 SELF, LEAGUE = "self", "league"  # opponents that are no agent's name
-LEARNED = "learned"
-
-
-def _count(name: str, value: Any, low: int, high: int) -> int:
-    number = _number(name, value, -math.inf, math.inf) if isinstance(value, str | float) else value
-    if isinstance(value, str) and value.isdecimal() and len(value) < 30:
-        number = int(value)  # a float would round a long seed
-    return whole_number(name, int(number) if isinstance(number, float) and number.is_integer() else number, low, high)
-
-
-def _number(name: str, value: Any, low: float, high: float) -> float:
-    try:
-        number = float(value.replace(",", "") if isinstance(value, str) else value)
-    except (TypeError, ValueError, OverflowError):
-        number = math.nan
-    if isinstance(value, bool) or not low <= number <= high:
-        bounds = f" from {low:g} to {high:g}" if high < math.inf else ""
-        raise BadInput(f"{name} must be a number{bounds}, not {quoted(value)}.")
-    return number
+LEARNED, OPPONENT = "learned", "opponent"
 
 
 def _text(name: str, value: Any) -> str:
-    if not isinstance(value, str) or not value.strip():
+    text = os.fspath(value) if isinstance(value, os.PathLike) else value
+    if not isinstance(text, str) or not text.strip():
         raise BadInput(f"{name} must be a name, not {quoted(value)}.")
-    return value.strip().lower() if value.strip().lower() in (SELF, LEAGUE, LEARNED, "cpu", "auto") else value.strip()
+    return text.strip().lower() if text.strip().lower() in (SELF, LEAGUE, LEARNED, "cpu", "auto") else text.strip()
 
 
 def _widths(name: str, value: Any) -> tuple[int, ...]:
     parts = value.replace(",", " ").split() if isinstance(value, str) else value
-    widths = tuple(_count(name, part, 16, 1024) for part in parts) if isinstance(parts, list | tuple) else ()
+    widths = tuple(read_whole(name, part, 16, 1024) for part in (parts if isinstance(parts, list | tuple) else [parts]))
     if not 1 <= len(widths) <= 6 or any(width % 16 for width in widths):
         raise BadInput(f"{name} must be 1 to 6 multiples of 16, like 256,64, not {quoted(value)}.")
     return widths
 
 
-def _setting(default: Any, meaning: str, check: Callable[..., Any], **bounds: Any) -> Any:
-    return field(default=default, metadata={"meaning": meaning, "check": partial(check, **bounds)})
+def _setting(default: Any, meaning: str, **allowed: Any) -> Any:
+    return field(default=default, metadata={"meaning": meaning, **allowed})
+
+
+def _number(default: float | None, meaning: str, low: float, high: float) -> Any:
+    return _setting(default, meaning, reader=partial(read_number, low=low, high=high))
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Each is a flag of train.py and a key of its settings file. PRESETS overrides these defaults."""
+    """Each is a keyword of `train`, a flag of train.py and a key of its settings file. docs/training.md explains them.
 
-    algo: str = _setting("value", "the learner: value or ppo", one_of, choices=("value", "ppo"))
-    minutes: float | None = _setting(None, "train for this long; 10 by default", _number, low=0.001, high=1e6)
-    steps: int | None = _setting(None, "or for this many moves, which repeats exactly", _count, low=1, high=10**15)
-    opponent: str = _setting("self", "an agent, self, or league", _text)
-    start_from: str | None = _setting(None, "value: the first weights; a run, a weights file, or learned", _text)
-    seed: int = _setting(0, "of the games, the first weights and the league's draws", _count, low=0, high=2**63 - 1)
-    device: str = _setting("cpu", "for gradients: cpu, auto (a GPU if there is one), cuda, cuda:1, ...", _text)
-    threads: int = _setting(0, "0 uses every core", _count, low=0, high=256)
-    hidden: tuple[int, ...] = _setting((64, 64), "the widths of the hidden layers", _widths)
-    learning_rate: float = _setting(1e-3, "at the start; it falls to nothing", _number, low=1e-7, high=1)
-    games: int = _setting(256, "played at once", _count, low=2, high=4096)
-    batch: int = _setting(512, "positions in one gradient step", _count, low=16, high=16384)
-    epochs: int = _setting(1, "passes over each lesson's positions", _count, low=1, high=100)
-    trace: float = _setting(0.7, "lambda, of the returns or of GAE", _number, low=0, high=1)
-    foresight: float = _setting(0.0, "value, chickenfoot: lambda, in comparing plays", _number, low=0, high=1)
-    explore: float = _setting(0.03, "value: the share of random moves; ppo: the entropy weight", _number, low=0, high=1)
-    rollout: int = _setting(16, "ppo: steps of each game in a lesson", _count, low=2, high=256)
-    discount: float = _setting(1.0, "ppo: gamma", _number, low=0, high=1)
-    shaping: float = _setting(0.0, "ppo: how much of the points reward is added to the win", _number, low=0, high=1000)
-    checkpoints: int = _setting(20, "how many are made and measured, evenly spaced", _count, low=1, high=1000)
-    test_games: int = _setting(0, "per baseline and checkpoint; 0 suits the run's length", _count, low=0, high=10**6)
+    The learner and the game override these defaults.
+    """
+
+    algo: str = _setting("value", f"the learner: {', '.join(LEARNERS)}", choices=tuple(LEARNERS))
+    minutes: float | None = _number(None, "train for this long; 10 by default", 0.001, 1e6)
+    steps: int | None = _setting(None, "or for this many steps, which repeats exactly", low=1, high=10**15)
+    opponent: str = _setting(SELF, "an agent, self, or league", reader=_text)
+    start_from: str | None = _setting(None, "the first weights: a run, a weights file, or learned", reader=_text)
+    seed: int = _setting(0, "of the games, the first weights and the league's draws", low=0, high=2**63 - 1)
+    device: str = _setting("cpu", "for gradients: cpu, auto (a GPU if there is one), cuda, cuda:1, ...", reader=_text)
+    threads: int = _setting(0, "0 uses every core", low=0, high=256)
+    hidden: tuple[int, ...] = _setting((64, 64), "the widths of the hidden layers", reader=_widths)
+    learning_rate: float = _number(1e-3, "at the start; it falls to nothing", 1e-7, 1)
+    games: int = _setting(256, "played at once", low=2, high=4096)
+    batch: int = _setting(512, "positions in a minibatch", low=16, high=16384)
+    epochs: int = _setting(1, "passes over each iteration's positions", low=1, high=100)
+    lambda_: float = _number(0.7, "of the lambda returns, or of GAE", 0, 1)
+    foresight: float = _number(0.0, "lambda in comparing a play with its alternatives", 0, 1)
+    epsilon: float = _number(0.03, "the share of random moves", 0, 1)
+    ent_coef: float = _number(0.01, "the weight of the entropy bonus", 0, 1)
+    rollout: int = _setting(16, "steps of each game in an iteration", low=2, high=256)
+    gamma: float = _number(1.0, "the discount", 0, 1)
+    shaping: float = _number(0.0, "how much of the points reward is added to the win", 0, 1000)
+    clip_range: float = _number(0.2, "how far the probability ratio may move from 1", 0.001, 10)
+    vf_coef: float = _number(0.5, "the weight of the critic's loss", 0.001, 1000)
+    max_grad_norm: float = _number(0.5, "longer gradients are scaled down to this length", 0.001, 1e6)
+    checkpoints: int = _setting(20, "how many are made and measured, evenly spaced", low=1, high=1000)
+    test_games: int = _setting(0, "per rival and checkpoint; 0 suits the run's length", low=0, high=10**6)
+    best_by: str = _setting("baseline", "whom the best checkpoint does best against", choices=("baseline", OPPONENT))
+
+    def changed(self, checked: Mapping[str, Any]) -> "Settings":
+        """A copy with what `check_settings` gave."""
+        explore = _explore(checked.get("algo", self.algo))
+        return replace(self, **{explore if name == EXPLORE else name: value for name, value in checked.items()})
+
+    def stored(self) -> dict[str, Any]:
+        """As run.json has them, which keeps the first release's keys."""
+        keys = {"lambda_": "trace", "gamma": "discount", _explore(self.algo): EXPLORE}
+        values = {keys.get(name, name): value for name, value in asdict(self).items()}
+        return {key: value for key, value in values.items() if key not in ("epsilon", "ent_coef")}
 
 
-_PPO: dict[str, Any] = {
-    "opponent": "league",
-    "threads": 1,  # its matrices are small, and on a busy machine torch's threads mostly wait for each other
-    "hidden": (64, 64),
-    "learning_rate": 4e-3,
-    "games": 1024,
-    "batch": 1024,
-    "epochs": 2,
-    "trace": 0.7,
-    "explore": 0.01,
+EXPLORE = "explore"  # an older name for whichever of epsilon and ent_coef the learner has
+
+
+def _explore(algo: str) -> str:
+    return "epsilon" if "epsilon" in LEARNERS[algo].own_settings else "ent_coef"
+
+
+# What a setting is also called: in the first release, in Stable-Baselines3 and in CleanRL.
+OTHER_NAMES = {
+    "lambda_": ("lambda", "gae_lambda", "trace"),
+    "gamma": ("discount",),
+    "games": ("n_envs", "num_envs"),
+    "rollout": ("n_steps", "num_steps"),
+    "batch": ("batch_size", "minibatch_size"),
+    "epochs": ("n_epochs", "update_epochs"),
+    "clip_range": ("clip_coef",),
 }
-PRESETS: dict[tuple[str, str], dict[str, Any]] = {
-    ("value", "dice"): {
-        "hidden": (64, 32),
-        "learning_rate": 6e-3,
-        "games": 32,
-        "batch": 256,
-        "epochs": 2,
-        "trace": 0.5,
-        "explore": 0.05,
-    },
-    ("value", "chickenfoot"): {
-        "hidden": (128, 32),
-        "learning_rate": 7e-3,
-        "games": 64,
-        "batch": 2560,
-        "trace": 0.35,
-        "foresight": 0.5,
-        "explore": 0.03,
-    },
-    ("ppo", "dice"): _PPO | {"shaping": 1.0, "discount": 1.0},
-    ("ppo", "chickenfoot"): _PPO | {"shaping": 20.0, "discount": 0.9},
-}
-MEANINGS = {setting.name: setting.metadata["meaning"] for setting in fields(Settings)}
+OPTIONS = {each.name: Option(each.name, None, **each.metadata) for each in fields(Settings)}
+OPTIONS[EXPLORE] = replace(OPTIONS["epsilon"], name=EXPLORE, meaning="epsilon or ent_coef, whichever the learner has")
+_MAIN_NAMES = {other: name for name in OPTIONS for other in (name, *OTHER_NAMES.get(name, ()))}
+_SPELLINGS = [replace(OPTIONS[name], name=other) for other, name in _MAIN_NAMES.items()]
 
 
-def check_settings(given: Mapping[str, Any]) -> dict[str, Any]:
-    """Settings from flags or a file, as checked values."""
-    checks = {setting.name: setting.metadata["check"] for setting in fields(Settings)}
-    for name in given.keys() - checks.keys():
-        raise unknown("setting", name, checks)
-    checked = {name: checks[name](name, value) for name, value in given.items() if value is not None}
+def check_settings(given: Mapping[str, Any], also: Iterable[str] = ()) -> dict[str, Any]:
+    """Checked values under their main names. An unknown name may be a misspelling of one of `also`."""
+    for name in given:
+        if tidy_key(name) not in _MAIN_NAMES:
+            raise unknown("setting", name, [each.strip("_") for each in OPTIONS], [*_MAIN_NAMES, *also])
+    checked: dict[str, Any] = {}
+    for other, value in parse_options(_SPELLINGS, given, "setting").items():
+        if checked.setdefault(name := _MAIN_NAMES[other], value) != value:
+            raise BadInput(f"{other} is another name for {name.strip('_')}, and they are given different values.")
     if "minutes" in checked and "steps" in checked:
         raise BadInput("Give minutes or steps, not both.")
     return checked
 
 
-def settings_for(game: str, **given: Any) -> Settings:
+def settings_for(game: str | Spec, **given: Any) -> Settings:
     checked = check_settings(given)
+    spec, algo = spec_of(game), checked.get("algo", Settings.algo)
     length: dict[str, Any] = {} if "steps" in checked else {"minutes": 10.0}
-    return Settings(**length | PRESETS[checked.get("algo", Settings.algo), game] | checked)
+    settings = Settings(**length | LEARNERS[algo].defaults | support(spec).training_defaults(spec, algo)).changed(
+        checked
+    )
+    if settings.best_by == OPPONENT and settings.opponent in (SELF, LEAGUE):
+        raise BadInput(f"best_by=opponent needs one agent as the opponent, not {settings.opponent}.")
+    return settings
+
+
+def users_of(name: str) -> list[str]:
+    """The learners that use a setting; none are listed if all do."""
+    return [algo for algo, learner in LEARNERS.items() if name in learner.own_settings]
+
+
+def unused(algo: str, names: Iterable[str]) -> list[str]:
+    return [name for name in names if algo not in (users_of(name) or LEARNERS)]

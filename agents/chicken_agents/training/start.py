@@ -1,26 +1,41 @@
 """The weights that a run begins with, if it does not begin with random ones."""
 
 import os
+from contextlib import suppress
 from dataclasses import replace
 
 from chicken_agents.core.checkpoints import weights_of
 from chicken_agents.core.weights import Weights
-from chicken_agents.games.networks import learned, shape_of
+from chicken_agents.games.networks import shape_of, shipped_for
+from chicken_agents.training.learners import LEARNERS
 from chicken_agents.training.settings import LEARNED, Settings, check_settings
 from chicken_envs import BadInput, Spec, game_spec
 
 
 def _fitting_weights(spec: Spec, settings: Settings, source: str) -> Weights:
-    if source == LEARNED:
-        weights = learned(game_spec(spec.game, players=spec.players), 0).weights
-    else:
+    if source != LEARNED:
         weights = Weights.load(weights_of(os.path.expanduser(source)))
-    if (settings.algo, weights.kind, weights.activation) != ("value", "value", "relu"):
-        raise BadInput("start_from is for the value learner, and takes weights that it made.")
-    if weights.spec.game != spec.game or shape_of(spec, "value") != weights.shape():
-        reason = weights.differences(spec) or "another version of the network"
-        raise BadInput(f"{source} has inputs that do not fit these rules. It was trained for {reason}.")
+    elif shipped := shipped_for(spec.game, spec.players):
+        weights = shipped
+    else:
+        raise BadInput(f"learned has no weights for {spec.title} with players={spec.players}. Leave start_from out.")
+    if weights.kind != LEARNERS[settings.algo].network or weights.activation != "relu":
+        users = " or ".join(algo for algo, learner in LEARNERS.items() if learner.network == weights.kind)
+        raise BadInput(f"{source} is a {weights.kind} network, for the {users} learner, with ReLU units alone.")
+    if weights.spec.game != spec.game or shape_of(spec, weights.kind) != weights.shape():
+        raise BadInput(f"{source} has inputs that do not fit these rules. It was trained for {_misfit(weights, spec)}.")
     return weights
+
+
+def _misfit(weights: Weights, spec: Spec) -> str:
+    """The rules that change the network's shape. Others may differ, and are not to blame."""
+    guilty = []
+    for name, value in weights.spec.rules.items() if weights.spec.game == spec.game else ():
+        with suppress(BadInput):
+            changed = game_spec(weights.spec, **{name: spec.rules[name]})
+            if value != spec.rules[name] and shape_of(changed, weights.kind) != weights.shape():
+                guilty.append(f"{name}={value}, not {spec.rules[name]}")
+    return "; ".join(guilty) or weights.differences(spec) or "another version of the network"
 
 
 def _hidden(weights: Weights) -> tuple[int, ...]:

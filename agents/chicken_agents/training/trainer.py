@@ -8,40 +8,43 @@ import gc
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from enum import Enum, auto
+from pkgutil import resolve_name
 
 from chicken_agents.core.checkpoints import LATEST, checkpoint_name
 from chicken_agents.core.weights import Weights
-from chicken_agents.training import evaluation as exams
-from chicken_agents.training.folder import STATE, Run
-from chicken_agents.training.history import Checkpoint, load_state, refusing_damage, save_state
+from chicken_agents.evaluation.matches.entrants import Entrant
+from chicken_agents.training import evaluation
+from chicken_agents.training.folder import STATE, unless_open
 from chicken_agents.training.league import League
+from chicken_agents.training.learners import LEARNERS
 from chicken_agents.training.learners.learner import Learner
+from chicken_agents.training.log import Scores, load_state, refusing_damage, save_state
+from chicken_agents.training.run import Run
 from chicken_agents.training.start import start_weights
-from chicken_envs import Agent, BadInput
+from chicken_envs import BadInput
 
 SAVE_EVERY = 60.0  # seconds, where checkpoints are further apart
-FINAL_GAMES = 1000  # at least
 
 
-def new_learner(run: Run) -> Learner:
-    if run.settings.algo == "ppo":
-        from chicken_agents.training.learners.ppo import PpoLearner
+class Event(Enum):
+    """What an iteration ended with."""
 
-        return PpoLearner(run.spec, run.settings)
-    from chicken_agents.training.learners.value import ValueLearner
-
-    return ValueLearner(run.spec, run.settings)
+    NOTHING = auto()
+    SAVE = auto()
+    CHECKPOINT = auto()  # which is also saved
 
 
 class Trainer:
     """A run as it was last saved. Making one writes nothing."""
 
-    def __init__(self, run: Run, opponent: Agent | None = None, start: Weights | None = None) -> None:
-        self.run, self.settings = run, run.settings
-        self.history, arrays, notes = load_state(run)
-        self.learner, self.league = new_learner(run), League(run.spec, run.settings, run.path, opponent)
+    def __init__(self, run: Run, opponent: Entrant | None = None, start: Weights | None = None) -> None:
+        self.run, self.settings, self.opponent = run, run.settings, opponent
+        self.log, arrays, notes = load_state(run.folder)
+        self.learner: Learner = resolve_name(LEARNERS[run.settings.algo].home)(run.spec, run.settings)
+        self.league = League(run, opponent)
         if arrays:
-            with refusing_damage(run.path / STATE):
+            with refusing_damage(run.folder / STATE):
                 self.league.win_rates = {name: float(rate) for name, rate in notes["league"].items()}
                 self.learner.load_state(arrays, notes["learner"], self.league.find)
         elif start := start or start_weights(run.spec, run.settings):
@@ -49,63 +52,70 @@ class Trainer:
         for member in self.league.win_rates:
             self.league.find(member)  # a wrong name is refused before anything is written
 
-    def lessons(self) -> Iterator[bool]:
-        """Trains to the end. After each lesson, where the caller may stop and `save`, yields whether it has saved."""
-        history, clock, saved_at = self.history, None, self.history.seconds
-        if not history.checkpoints:
+    def iterations(self) -> Iterator[Event]:
+        """Trains to the end. After each iteration the caller may stop, and `save`."""
+        log, clock, saved_at = self.log, None, self.log.seconds
+        if not log.checkpoints:
             self._checkpoint()
-        while (done := history.done(self.settings)) < 1:
-            self._learn(self.settings.learning_rate * (1 - done))
-            now, minute = time.monotonic(), history.seconds // 60
-            # A sitting's first lesson may have had to compile, so it counts as an average one.
-            history.seconds += now - clock if clock else history.seconds / history.lessons
-            if history.seconds // 60 > minute:
+            save_state(self.run.folder, log, {}, {})  # so that trained weights never lie in a folder with no state
+        while (done := log.done(self.settings)) < 1:
+            self._learn(done)
+            now, minute = time.monotonic(), log.seconds // 60
+            # The first iteration after a start may have had to compile, so it counts as an average one.
+            log.seconds += now - clock if clock else log.seconds / log.iterations
+            if log.seconds // 60 > minute:
                 gc.collect()  # saves and plots leave large cycles, which Python would let pile up for hours
             clock, marks = now, self.settings.checkpoints
-            if is_due := int(history.done(self.settings) * marks) > int(done * marks):
+            event = Event.SAVE if log.seconds - saved_at > SAVE_EVERY else Event.NOTHING
+            if int(log.done(self.settings) * marks) > int(done * marks):
+                event = Event.CHECKPOINT
                 self._checkpoint()
-            if is_due := is_due or history.seconds - saved_at > SAVE_EVERY:
-                saved_at = history.seconds
+            if event != Event.NOTHING:
+                saved_at = log.seconds
                 self.save()
-            yield is_due
-        if not history.final:
+            yield event
+        if not log.final:
             self._finish()
-            yield True
+            yield Event.SAVE
 
-    def _learn(self, learning_rate: float) -> None:
-        history = self.history
-        lesson = self.learner.learn(history.lessons, learning_rate, self.league.draw(history.lessons))
-        if not abs(lesson.loss) < 1e30:
-            raise BadInput(f"Training diverged, with a loss of {lesson.loss}. Start again with a lower learning rate.")
-        self.league.record(lesson.results)
-        history.lessons, history.steps = history.lessons + 1, history.steps + lesson.steps
-        history.losses = history.losses[0] + lesson.loss, history.losses[1] + 1
+    def _learn(self, done: float) -> None:
+        number = self.log.iterations
+        iteration = self.learner.learn(number, 1 - done, self.league.draw(number))
+        if not abs(loss := iteration.figures["loss"]) < 1e30:
+            raise BadInput(f"Training diverged, with a loss of {loss}. Start again with a lower learning rate.")
+        self.league.record(iteration.results)
+        self.log.add_iteration(iteration.steps, iteration.choices, iteration.figures)
 
     def _weights(self) -> Weights:
-        notes = {"algo": self.settings.algo, "seed": self.settings.seed, "steps": self.history.steps}
+        notes = {"algo": self.settings.algo, "seed": self.settings.seed, "steps": self.log.steps}
         return replace(self.learner.weights(), notes=notes)
 
+    def _evaluate(self, weights: Weights, steps: int, fewest_games: int, seed: int) -> Scores:
+        """Plays the games that `steps` of training earn. The clock has no say, so a run counted in steps repeats."""
+        asked = self.settings.test_games
+        earned = min(max(steps // self.learner.steps_per_test_game, fewest_games), evaluation.MOST_GAMES)
+        return evaluation.evaluate(weights, self.opponent, asked or earned, seed, is_exact=asked > 0)
+
     def _checkpoint(self) -> None:
-        history, weights, name = self.history, self._weights(), checkpoint_name(self.history.steps)
-        since = history.steps - (history.checkpoints[-1].steps if history.checkpoints else 0)
-        games = self.settings.test_games or exams.games_earned(self.run, since)
-        scores = exams.examine(self.run.spec, weights, games, exams.CHECKPOINT_SEED)
-        weights.save(self.run.path / name)
-        (total, count), history.losses = history.losses, (0.0, 0)
-        history.checkpoints.append(Checkpoint(history.steps, history.seconds, total / count if count else None, scores))
-        if history.steps:
+        log, weights, name = self.log, self._weights(), checkpoint_name(self.log.steps)
+        since = log.steps - (log.checkpoints[-1].steps if log.checkpoints else 0)
+        scores = self._evaluate(weights, since, evaluation.FEWEST_GAMES, evaluation.CHECKPOINT_SEED)
+        weights.save(self.run.folder / name)
+        log.add_checkpoint(scores)
+        if log.steps:
             self.league.add_snapshot(name)
 
     def _finish(self) -> None:
-        best = self.history.best()
+        best = self.log.best(self.settings)
         assert best
-        games = self.settings.test_games or max(exams.games_earned(self.run, self.history.steps // 4), FINAL_GAMES)
-        weights = Weights.load(self.run.path / checkpoint_name(best.steps))
-        self.history.final = exams.examine(self.run.spec, weights, games, exams.FINAL_SEED)
+        weights = Weights.load(self.run.folder / checkpoint_name(best.steps))
+        steps = self.log.steps // 4
+        self.log.final = self._evaluate(weights, steps, evaluation.FEWEST_FINAL_GAMES, evaluation.FINAL_SEED)
         self.save()
 
     def save(self) -> None:
-        self._weights().save(self.run.path / LATEST)
-        self.learner.export(self.run.path)
+        with unless_open(self.run.folder / LATEST) as path:
+            self._weights().save(path)
+        self.learner.export(self.run.folder)
         arrays, notes = self.learner.save_state()
-        save_state(self.run, self.history, arrays, {"learner": notes, "league": self.league.win_rates})
+        save_state(self.run.folder, self.log, arrays, {"learner": notes, "league": self.league.win_rates})

@@ -6,7 +6,7 @@ from trained import finish, tiny
 @pytest.fixture
 def no_curves(monkeypatch):
     """Drawing a curve takes longer than a tiny run does."""
-    for module in ("train", "seeds"):
+    for module in ("one_seed", "seeds"):
         monkeypatch.setattr(f"chicken_agents.training.{module}.draw_curve", lambda *_: None)
 
 

@@ -13,10 +13,11 @@ import paths
 from chicken_agents.core.checkpoints import checkpoint_name, checkpoints_of
 from chicken_agents.evaluation.matches.match import play_match
 from chicken_agents.games.dice.solution import solution
-from chicken_agents.training import evaluation as exams
-from chicken_agents.training.folder import Run, locked
-from chicken_agents.training.history import Checkpoint, History, Score
-from chicken_agents.training.settings import MEANINGS, PRESETS, settings_for
+from chicken_agents.training import evaluation
+from chicken_agents.training.folder import locked
+from chicken_agents.training.log import Checkpoint, Log, Score
+from chicken_agents.training.run import Run
+from chicken_agents.training.settings import OPTIONS, Settings, settings_for
 from trained import RULES, SPECS, contents, finish, game_words, refusal, tiny, train
 
 pytestmark = pytest.mark.usefixtures("no_curves")
@@ -42,7 +43,8 @@ def test_a_run_describes_itself(finished):
     about = json.loads((finished / "run.json").read_text())
     assert (about["game"], about["seed"], about["settings"]["algo"]) == ("dice", 5, "ppo")
     assert about["rules"].items() >= RULES["dice"].items()
-    assert about["settings"].keys() == MEANINGS.keys()
+    assert about["settings"].keys() >= {"trace", "discount", "explore"}
+    assert len(about["settings"]) == len(vars(Settings())) - 1
     assert "--rule target=1000" in about["command"]
     assert about["versions"].keys() >= {"chicken-envs", "torch", "sb3-contrib"}
     assert [path.name for path in checkpoints_of(finished)] == [f"step-{n:012}.safetensors" for n in (0, 128, 256)]
@@ -60,7 +62,7 @@ def test_tensorboard_shows_what_the_csv_does(finished):
 def test_the_final_figures_are_those_of_a_match(tmp_path):
     done = train(*tiny(tmp_path, test_games=200))
     results = json.loads((tmp_path / "results.json").read_text())
-    match = play_match(SPECS["dice"], [tmp_path, "novice"], 200, exams.FINAL_SEED, luck=False).agents[0]
+    match = play_match(SPECS["dice"], [tmp_path, "novice"], 200, evaluation.FINAL_SEED, luck=False).agents[0]
     assert results["against"]["novice"].items() >= {"win_rate": match.win_rate, "low": match.interval[0]}.items()
     assert f"{match.win_rate:.1%}" in done.out
     files = contents(tmp_path)
@@ -83,7 +85,8 @@ def test_the_best_weights_are_the_latest_that_none_clearly_beats():
         scores = [
             {"random": Score(1, 1, 1, 9), "heuristic": Score(rate, rate - 0.02, rate + 0.02, 9)} for rate in rates
         ]
-        return History(checkpoints=[Checkpoint(steps, 0, 0, each) for steps, each in enumerate(scores)]).best().steps
+        log = Log(checkpoints=[Checkpoint(steps, 0, 0, each) for steps, each in enumerate(scores)])
+        return log.best(Settings()).steps
 
     assert best(0.9, 0.3, 0.52, 0.5) == 3
     assert best(0.1, 0.3, 0.52, 0.5, 0.4) == 3
@@ -108,16 +111,27 @@ def test_nothing_is_overwritten(tmp_path, finished):
 
 def test_two_trainers_never_share_a_folder(tmp_path, finished):
     with locked(copy := shutil.copytree(finished, tmp_path / "run")):
+        (copy / ".state.safetensors.0123abcd.tmp").write_text("the first trainer's draft")
+        before = contents(copy)
         assert "Another process is training" in refusal("--resume", copy)
+    assert contents(copy) == before
+
+
+@pytest.mark.parametrize(("algo", "explore"), [("value", "epsilon"), ("ppo", "ent_coef")])
+def test_old_and_new_names_are_the_same_settings(algo, explore):
+    old = settings_for("dice", algo=algo, trace=0.1, explore=0.2, discount=0.3, games=8, rollout=4)
+    assert old == settings_for("dice", algo=algo, gae_lambda=0.1, gamma=0.3, num_envs=8, n_steps=4, **{explore: 0.2})
+    assert (old.lambda_, getattr(old, explore), old.gamma) == (0.1, 0.2, 0.3)
+    assert old.stored().items() >= {"trace": 0.1, "explore": 0.2, "discount": 0.3}.items()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_settings_come_from_flags_then_the_file_then_the_preset(tmp_path, encoding):
+def test_settings_come_from_flags_then_the_file_then_the_defaults(tmp_path, encoding):
     (file := tmp_path / "mine.toml").write_text(SETTINGS_FILE, encoding=encoding, newline="\r\n")
     finish(*game_words("dice"), "--settings", file, "--games", 2, "--threads", 1, "--out", tmp_path / "run")
     settings = Run.open(tmp_path / "run").settings
     assert (settings.games, settings.hidden, settings.learning_rate, settings.steps) == (2, (16, 32), 0.002, 64)
-    assert settings.shaping == PRESETS["ppo", "dice"]["shaping"]
+    assert settings.shaping == settings_for("dice", algo="ppo").shaping > 0
 
 
 def test_a_length_in_flags_replaces_the_files(tmp_path):
@@ -157,6 +171,11 @@ def test_a_wrong_settings_file_is_named(tmp_path, text, words):
         ("dise", "dice"),
         ("dice --algo dqn", "ppo"),
         ("dice --minutes -1", "minutes must be"),
+        ("dice --minutes 0,5", "decimal point"),
+        ("dice --lr 1", "--learning-rate"),
+        ("dice --trace 0.5 --gae-lambda 2", "must be a number from 0 to 1"),
+        ("dice --best-by opponent", "needs one agent"),
+        ("chickenfoot --rule players=5 --rule max_pip=9 --start-from learned", "players=5"),
         ("dice --steps 1.5", "steps must be"),
         ("dice --minutes 1 --steps 5", "not both"),
         ("dice --hidden 20", "multiples of 16"),
@@ -191,5 +210,8 @@ def test_an_opponents_fault_is_named(tmp_path, algo, opponent, words):
 
 def test_the_docs_describe_every_setting_and_file(finished):
     page = (paths.ROOT / "docs" / "training.md").read_text(encoding="utf-8")
-    names = [*MEANINGS, *(path.name + "/" * path.is_dir() for path in finished.glob("[!.]*"))]
+    names = [
+        *(name.strip("_") for name in OPTIONS),
+        *(path.name + "/" * path.is_dir() for path in finished.glob("[!.]*")),
+    ]
     assert [name for name in names if f"`{name}`" not in page] == []

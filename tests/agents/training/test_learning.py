@@ -4,7 +4,7 @@ import pytest
 
 from chicken_agents.core.checkpoints import checkpoints_of
 from chicken_agents.evaluation.matches.match import play_match
-from chicken_agents.training.folder import Run
+from chicken_agents.training.run import Run
 from trained import finish, flags, game_words
 
 VALUE = {"hidden": "32,16", "games": 32, "batch": 256, "learning_rate": 6e-3}

@@ -8,8 +8,8 @@ import pytest
 import paths
 from chicken_agents.core.weights import Weights
 from chicken_agents.evaluation.matches.match import play_match
-from chicken_agents.training.folder import Run
-from chicken_agents.training.history import load_state, save_state
+from chicken_agents.training.log import load_state, save_state
+from chicken_agents.training.run import Run
 from trained import finish
 
 SAMPLES = paths.SAMPLES
@@ -26,10 +26,10 @@ def test_stored_weights_still_play_well(name, least):
 @pytest.mark.parametrize("same_layout", [True, False])
 def test_a_stored_run_resumes_even_if_games_are_now_laid_out_otherwise(tmp_path, no_curves, same_layout):
     run = Run.open(shutil.copytree(SAMPLES / "run-v1", tmp_path / "run"))
-    history, arrays, notes = load_state(run)
+    log, arrays, notes = load_state(run.folder)
     if not same_layout:
         notes["learner"]["layout"], arrays["games.states"] = "another", arrays["games.states"][:7]
-        save_state(run, history, arrays, notes)
-    assert 0 < history.steps < finish("--resume", run.path)["steps"] == run.settings.steps
-    assert load_state(run)[0].checkpoints[:2] == history.checkpoints
-    assert json.loads((run.path / "results.json").read_text())["finished"]
+        save_state(run.folder, log, arrays, notes)
+    assert 0 < log.steps < finish("--resume", run.folder)["steps"] == run.settings.steps
+    assert load_state(run.folder)[0].checkpoints[:2] == log.checkpoints
+    assert json.loads((run.folder / "results.json").read_text())["finished"]

@@ -1,4 +1,4 @@
-"""train.py --seeds on local cores. tests/matches/test_ray.py runs it on a cluster."""
+"""train.py --seeds on local cores. test_ray.py runs it on a cluster."""
 
 import statistics
 
@@ -8,13 +8,13 @@ from PIL import Image
 
 from chicken_agents.training.curve import mean_line
 from chicken_envs import BadInput, load_agent
-from trained import ALGOS, SPECS, ctrl_c_in_lessons, finish, outcome, tiny, train
+from trained import ALGOS, SPECS, ctrl_c_in_iterations, finish, outcome, tiny, train
 
 
 @pytest.mark.parametrize("algo", ALGOS)
 def test_seeds_trained_in_legs_and_stopped_are_the_runs_of_those_seeds(tmp_path, monkeypatch, no_curves, algo):
-    monkeypatch.setattr("chicken_agents.training.seeds.LEG", -1)  # one lesson
-    with ctrl_c_in_lessons([4]):
+    monkeypatch.setattr("chicken_agents.training.seeds.LEG", -1)  # one iteration
+    with ctrl_c_in_iterations([4]):
         done = train(*tiny(tmp_path / "group", algo=algo, opponent="league", seed=3, seeds=2, workers=1))
     assert (done.status, "--resume" in done.errors) == (130, True)
     results = finish("--resume", tmp_path / "group", "--workers", 1)

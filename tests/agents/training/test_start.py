@@ -6,8 +6,8 @@ import pytest
 from chicken_agents.core.checkpoints import checkpoints_of
 from chicken_agents.core.weights import Weights
 from chicken_agents.games.networks import shipped_for
-from chicken_agents.training.folder import Run
-from trained import ctrl_c_in_lessons, finish, flags, outcome, refusal, tiny, train
+from chicken_agents.training.run import Run
+from trained import ctrl_c_in_iterations, finish, flags, outcome, refusal, tiny, train
 
 pytestmark = pytest.mark.usefixtures("no_curves")
 
@@ -31,7 +31,7 @@ def test_every_seed_begins_there_and_a_resumed_run_needs_the_file_no_more(tmp_pa
     start = Weights.load(file := tmp_path / "old" / "best.safetensors")
     finish(*tiny(tmp_path / "group", start_from=tmp_path / "old", seeds=2, workers=1))
     assert all(are_same(Weights.load(checkpoints_of(tmp_path / "group" / f"seed-{seed}")[0]), start) for seed in "01")
-    with ctrl_c_in_lessons([1]):
+    with ctrl_c_in_iterations([1]):
         assert train(*tiny(tmp_path / "stopped", start_from=file)).status == 130
     file.unlink()
     finish("--resume", tmp_path / "stopped")

@@ -10,11 +10,13 @@ from chicken_agents.core.presenter import Presenter
 from chicken_agents.core.support import Support
 from chicken_agents.games.chickenfoot.play_statistics import STATISTICS
 from chicken_agents.games.chickenfoot.scripted import Heuristic, Novice
+from chicken_agents.games.chickenfoot.training_defaults import TRAINING_DEFAULTS
 from chicken_envs import Agent, Spec
 from chicken_envs.compiled import Array
 
 if TYPE_CHECKING:
     from chicken_agents.core.judge import Judge
+    from chicken_agents.core.trajectories import Targets
     from chicken_agents.core.weights import Weights
 
 
@@ -65,3 +67,11 @@ class ChickenfootSupport(Support):
         from chicken_agents.games.chickenfoot.value_network import choose
 
         return choose
+
+    def value_targets(self) -> "type[Targets]":
+        from chicken_agents.games.chickenfoot.targets import ChickenfootTargets
+
+        return ChickenfootTargets
+
+    def training_defaults(self, spec: Spec, algo: str) -> dict[str, Any]:
+        return TRAINING_DEFAULTS.get(algo, {})

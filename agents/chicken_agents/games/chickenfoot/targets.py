@@ -11,10 +11,11 @@ as much as the one before. Two errors are learned:
 import numpy as np
 
 from chicken_agents.core.mlp import Inputs
-from chicken_agents.core.trajectories import Notes, learner_move
+from chicken_agents.core.trajectories import Targets, Trajectories, learner_move
 from chicken_agents.games.chickenfoot.features.inputs import describe_table, describe_unseen
 from chicken_agents.games.chickenfoot.value_network import Valuer, value_plays
-from chicken_agents.games.chickenfoot.win_chance import chance_before, round_worth
+from chicken_agents.games.chickenfoot.win_chance import chance_before, round_spread, round_worth
+from chicken_envs import Spec
 from chicken_envs.compiled import Array, Rules, State, copy_into, copy_of, inner, jit, scratch
 from chicken_envs.compiled.rng import fold_in, randint
 from chicken_envs.games.chickenfoot.rules import lay, list_moves, move
@@ -51,16 +52,18 @@ def outlook(position: State, rules: Rules, valuer: Valuer, foresight: float, act
 
 
 @inner
-def note_play(game: State, rules: Rules, action: int, worth: float, ahead: float, notes: Notes, row: int) -> None:
-    note = notes.counts[row]
-    copy_into(notes.positions[row, note], game)
-    lay(notes.positions[row, note], rules, game.to_move, action)
-    notes.valued[row, note, 0], notes.backed_up[row, note, 0] = worth, ahead
-    notes.counts[row] += 1
+def record_play(
+    game: State, rules: Rules, action: int, worth: float, ahead: float, played: Trajectories, row: int
+) -> None:
+    slot = played.counts[row]
+    copy_into(played.positions[row, slot], game)
+    lay(played.positions[row, slot], rules, game.to_move, action)
+    played.valued[row, slot, 0], played.backed_up[row, slot, 0] = worth, ahead
+    played.counts[row] += 1
 
 
 @jit
-def move_and_note(
+def move_and_record(
     first: int,
     last: int,
     games: Array,
@@ -68,44 +71,47 @@ def move_and_note(
     valuer: Valuer,
     is_self_play: bool,
     foresight: float,
-    exploring: float,
-    notes: Notes,
+    epsilon: float,
+    played: Trajectories,
     actions: Array,
 ) -> None:
-    """Fills in the actions that are LEAVE. At a choice, notes the table after the play, then after its alternatives."""
+    """Fills in the actions that are LEAVE. At a choice, records the table after the play and its alternatives."""
     rules, moves, worths = rulebook[0], scratch(MOST_MOVES, np.int16), scratch(MOST_MOVES, np.float64)
-    strays = 0.0 if is_self_play else exploring  # a rival's random move would flatter the play before it
+    strays = 0.0 if is_self_play else epsilon  # a rival's random move would flatter the play before it
     for row in range(first, last):
         game = games[row]
         count = list_moves(game, rules, moves) if game.status == PLAYING else 0
         if count < 2:
             actions[row] = moves[0] if count else LEAVE
             continue
+        played.choices[row] += actions[row] == LEAVE
         best, made = value_plays(game, rules, valuer, moves[:count], worths), 0
         actions[row] = action = learner_move(game, actions[row], moves[best], moves[:count], strays)
         while moves[made] != action:
             made += 1
-        notes.follows[row, notes.counts[row]] = made == best
-        note_play(game, rules, action, worths[made], worths[best], notes, row)
+        played.follows[row, played.counts[row]] = made == best
+        record_play(game, rules, action, worths[made], worths[best], played, row)
         reach = CLOSE * randint(fold_in(key_of(game), 1), 256) / 256
-        floor, worths[made] = worths[best] - reach, -np.inf
+        least, worths[made] = worths[best] - reach, -np.inf
         for _ in range(ALTERNATIVES if is_self_play and importance(game, rules, valuer.spread) > 0.2 else 0):
             other = 0
             for index in range(count):
                 other = index if worths[index] > worths[other] else other
-            if worths[other] > floor:
+            if worths[other] > least:
                 ahead = outlook(game, rules, valuer, foresight, moves[other])
-                note_play(game, rules, moves[other], worths[other], ahead, notes, row)
+                record_play(game, rules, moves[other], worths[other], ahead, played, row)
                 worths[other] = -np.inf
 
 
 @jit
-def work_back(games: Array, rulebook: Array, valuer: Valuer, foresight: float, trace: float, notes: Notes) -> None:
+def lambda_returns(
+    games: Array, rulebook: Array, valuer: Valuer, foresight: float, lambda_: float, played: Trajectories
+) -> None:
     """Writes each target as the network's value plus its weighted errors."""
     rules, outlooks, returns = rulebook[0], scratch(MOST_SEATS, np.float64), scratch(MOST_SEATS, np.float64)
     for row in range(len(games)):
-        positions, later, end = notes.positions[row], games[row], notes.counts[row]
-        valued, backed_up, targets = notes.valued[row, :, 0], notes.backed_up[row, :, 0], notes.targets[row, :, 0]
+        positions, later, end = played.positions[row], games[row], played.counts[row]
+        valued, backed_up, targets = played.valued[row, :, 0], played.backed_up[row, :, 0], played.targets[row, :, 0]
         for made in range(end - 1, -1, -1):
             position, seat = positions[made], positions[made].to_move
             if made and positions[made - 1].moves == position.moves:
@@ -116,13 +122,13 @@ def work_back(games: Array, rulebook: Array, valuer: Valuer, foresight: float, t
                     outlooks[each] = returns[each] = worth
             surprise, mean, best = returns[seat] - valued[made], 0.0, backed_up[made]
             backed_up[made] = outlooks[seat]
-            for note in range(made, end):
-                mean += (backed_up[note] - valued[note]) / (end - made)
-            for note in range(made, end):
-                error = LEVEL * surprise + (backed_up[note] - valued[note] - mean)
-                targets[note] = valued[note] + importance(position, rules, valuer.spread) * error
+            for slot in range(made, end):
+                mean += (backed_up[slot] - valued[slot]) / (end - made)
+            for slot in range(made, end):
+                error = LEVEL * surprise + (backed_up[slot] - valued[slot] - mean)
+                targets[slot] = valued[slot] + importance(position, rules, valuer.spread) * error
             outlooks[seat] = (1 - foresight) * best + foresight * outlooks[seat]
-            returns[seat] = best + trace * notes.follows[row, made] * surprise
+            returns[seat] = best + lambda_ * played.follows[row, made] * surprise
             later, end = position, made
 
 
@@ -137,3 +143,36 @@ def list_inputs(
         inputs, seat = Inputs(places[start:], values[start:]), position.to_move + 0
         count = describe_unseen(position, rules, seat, valuer.spread, unseen, inputs)
         starts[index + 1] = start + describe_table(position, rules, seat, valuer.spread, unseen, inputs, count)[0]
+
+
+class ChickenfootTargets(Targets):
+    optimizer = "muon"
+    are_chances = False
+    may_shuffle = False  # a play and its alternatives must share a minibatch for their luck to cancel
+    steps_per_test_game = 3500
+
+    def __init__(self, spec: Spec, lambda_: float, foresight: float, epsilon: float) -> None:
+        super().__init__(spec, lambda_, foresight, epsilon)
+        self.length = spec.rules["rounds"] * int(spec.rulebook["tiles"][0]) * (1 + ALTERNATIVES)
+        self.spread = round_spread(spec)
+
+    def move(
+        self,
+        first: int,
+        last: int,
+        games: Array,
+        valuer: Valuer,
+        is_self_play: bool,
+        played: Trajectories,
+        actions: Array,
+    ) -> None:
+        rulebook = self.spec.rulebook
+        move_and_record(
+            first, last, games, rulebook, valuer, is_self_play, self.foresight, self.epsilon, played, actions
+        )
+
+    def write_targets(self, games: Array, valuer: Valuer, played: Trajectories) -> None:
+        lambda_returns(games, self.spec.rulebook, valuer, self.foresight, self.lambda_, played)
+
+    def list_inputs(self, positions: Array, valuer: Valuer, chosen: Array, *inputs: Array) -> None:
+        list_inputs(positions, self.spec.rulebook, valuer, chosen, *inputs)

@@ -12,6 +12,7 @@ from chicken_agents.core.presenter import Presenter
 from chicken_agents.core.support import Support
 from chicken_agents.games.dice.play_statistics import STATISTICS
 from chicken_agents.games.dice.scripted import Heuristic, Novice
+from chicken_agents.games.dice.training_defaults import TRAINING_DEFAULTS
 from chicken_envs import Agent, Spec
 from chicken_envs.compiled import Array
 from chicken_envs.games.dice.state import BANK, FIRST_KEEP
@@ -19,6 +20,7 @@ from chicken_envs.games.dice.state import BANK, FIRST_KEEP
 if TYPE_CHECKING:
     from chicken_agents.core.judge import Judge
     from chicken_agents.core.solved_game import SolvedGame
+    from chicken_agents.core.trajectories import Targets
 
 
 class DiceSupport(Support):
@@ -91,3 +93,11 @@ class DiceSupport(Support):
         from chicken_agents.games.dice.value_network import choose
 
         return choose
+
+    def value_targets(self) -> "type[Targets]":
+        from chicken_agents.games.dice.targets import DiceTargets
+
+        return DiceTargets
+
+    def training_defaults(self, spec: Spec, algo: str) -> dict[str, Any]:
+        return TRAINING_DEFAULTS.get(algo, {})

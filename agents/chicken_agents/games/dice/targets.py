@@ -7,12 +7,13 @@ next position that was really reached lies from its own target.
 import numpy as np
 
 from chicken_agents.core.mlp import Inputs, Net
-from chicken_agents.core.trajectories import Notes, learner_move
-from chicken_agents.games.dice.odds import MOST_BRANCHES, MOST_GAINS, hand_of
+from chicken_agents.core.trajectories import Targets, Trajectories, learner_move
+from chicken_agents.games.dice.odds import MOST_BRANCHES, MOST_GAINS, hand_of, odds_of
 from chicken_agents.games.dice.value_network import after_move, after_turn, before_throw, best_move, describe
+from chicken_envs import Spec
 from chicken_envs.compiled import Array, Rules, State, copy_into, copy_of, inner, jit, scratch
 from chicken_envs.games.dice.rules import bust, list_moves, move
-from chicken_envs.games.dice.state import KEEPING, ROLL, STEAL
+from chicken_envs.games.dice.state import KEEPING, POINT, ROLL, STEAL
 from chicken_envs.games.interface import MOST_MOVES, MOST_SEATS, PLAYING, seat_after
 from chicken_envs.games.kernels import LEAVE
 
@@ -43,54 +44,55 @@ def back_up(position: State, rules: Rules, odds: Rules, net: Net, chances: Array
 
 
 @jit
-def move_and_note(
+def move_and_record(
     first: int,
     last: int,
     games: Array,
     rulebook: Array,
     net: Net,
     book: Array,
-    exploring: float,
-    notes: Notes,
+    epsilon: float,
+    played: Trajectories,
     actions: Array,
 ) -> None:
-    """Fills in the actions that are LEAVE, and notes each throw. A game with no room for more notes is left."""
+    """Fills in the actions that are LEAVE, and records each throw. A game with no room for more is left."""
     rules, moves, chances = rulebook[0], scratch(MOST_MOVES, np.int16), scratch(MOST_SEATS, np.float64)
     for row in range(first, last):
-        game, note = games[row], notes.counts[row]
-        if game.status != PLAYING or note == notes.positions.shape[1]:
+        game, step = games[row], played.counts[row]
+        if game.status != PLAYING or step == played.positions.shape[1]:
             actions[row] = LEAVE
             continue
         count = list_moves(game, rules, moves)
+        played.choices[row] += count > 1 and actions[row] == LEAVE
         favourite = best_move(game, rules, net, moves, count)
-        actions[row] = action = learner_move(game, actions[row], favourite, moves[:count], exploring)
-        notes.strayed[row] |= action != favourite
+        actions[row] = action = learner_move(game, actions[row], favourite, moves[:count], epsilon)
+        played.strayed[row] |= action != favourite
         if action in (ROLL, STEAL):
-            position = notes.positions[row, note]
+            position = played.positions[row, step]
             copy_into(position, game)
             move(position, rules, action)
             before_throw(position, rules, net, position.turn_points + 0, chances)
             for seat in range(rules.players):
-                notes.valued[row, note, seat] = chances[seat]
+                played.valued[row, step, seat] = chances[seat]
             back_up(position, rules, book[0], net, chances)
             for seat in range(rules.players):
-                notes.backed_up[row, note, seat] = chances[seat]
-            notes.follows[row, note], notes.strayed[row] = not notes.strayed[row], False
-            notes.counts[row] += 1
+                played.backed_up[row, step, seat] = chances[seat]
+            played.follows[row, step], played.strayed[row] = not played.strayed[row], False
+            played.counts[row] += 1
 
 
 @jit
-def work_back(games: Array, rulebook: Array, net: Net, trace: float, notes: Notes) -> None:
+def lambda_returns(games: Array, rulebook: Array, net: Net, lambda_: float, played: Trajectories) -> None:
     """Writes the targets, with the seats in order from the thrower as the network gives them."""
     rules, surprise = rulebook[0], scratch(MOST_SEATS, np.float64)
     for row in range(len(games)):
         for seat in range(rules.players):
             surprise[seat] = 0
-        for note in range(notes.counts[row] - 1, -1, -1):
+        for step in range(played.counts[row] - 1, -1, -1):
             for place in range(rules.players):
-                seat = seat_after(rules, notes.positions[row, note].to_move, place)
-                notes.targets[row, note, place] = target = notes.backed_up[row, note, seat] + surprise[seat]
-                surprise[seat] = trace * notes.follows[row, note] * (target - notes.valued[row, note, seat])
+                seat = seat_after(rules, played.positions[row, step].to_move, place)
+                played.targets[row, step, place] = target = played.backed_up[row, step, seat] + surprise[seat]
+                surprise[seat] = lambda_ * played.follows[row, step] * (target - played.valued[row, step, seat])
 
 
 @jit
@@ -102,3 +104,30 @@ def list_inputs(
         position, start = positions[chosen[index]], starts[index]
         inputs = Inputs(places[start:], values[start:])
         starts[index + 1] = start + describe(position, rulebook[0], position.turn_points, inputs)[0]
+
+
+class DiceTargets(Targets):
+    are_chances = may_shuffle = True
+    steps_per_test_game = 800
+
+    def __init__(self, spec: Spec, lambda_: float, foresight: float, epsilon: float) -> None:
+        super().__init__(spec, lambda_, foresight, epsilon)
+        self.length, self._odds = spec.players * (50 + spec.rules["target"] // 100), odds_of(spec)
+
+    def vary_starts(self, games: Array, generator: np.random.Generator) -> None:
+        """Starts a quarter of the games from random scores, so that endings are met from the first."""
+        games, rules, players = games[::4], self.spec.rules, self.spec.players
+        scores = POINT * generator.integers(0, rules["target"] // POINT, (len(games), players))
+        games["scores"][:, :players] = scores * (scores >= rules["opening"])
+        games["leader"] = games["scores"].argmax(axis=1)
+
+    def move(
+        self, first: int, last: int, games: Array, valuer: Net, is_self_play: bool, played: Trajectories, actions: Array
+    ) -> None:
+        move_and_record(first, last, games, self.spec.rulebook, valuer, self._odds, self.epsilon, played, actions)
+
+    def write_targets(self, games: Array, valuer: Net, played: Trajectories) -> None:
+        lambda_returns(games, self.spec.rulebook, valuer, self.lambda_, played)
+
+    def list_inputs(self, positions: Array, valuer: Net, chosen: Array, *inputs: Array) -> None:
+        list_inputs(positions, self.spec.rulebook, valuer, chosen, *inputs)

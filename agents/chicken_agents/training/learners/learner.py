@@ -6,13 +6,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import torch
 
 from chicken_agents.core.weights import Weights
 from chicken_agents.training.settings import Settings
-from chicken_envs import Agent, BadInput, Spec
+from chicken_envs import Agent, Spec
 from chicken_envs.compiled.jit import Array
-from chicken_envs.errors import quoted
 from chicken_envs.threads import cores
 
 
@@ -21,70 +19,50 @@ class Opponent(NamedTuple):
     agent: Agent | None  # None is the learner itself
 
 
-class Lesson(NamedTuple):
+class Iteration(NamedTuple):
     """What one round of playing and learning came to."""
 
     steps: int
-    loss: float
+    choices: int  # the learner's moves that were not forced
+    figures: dict[str, float]  # for metrics.csv; "loss" is the value network's or the critic's
     results: dict[str, list[float]]  # by opponent, the learner's share of each game that ended
 
 
-def pick_device(name: str) -> torch.device:
-    if name == "auto":
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    try:
-        return torch.ones(1, device=name).cpu().new_empty(0, device=name).device
-    except (RuntimeError, AssertionError, ImportError, ValueError):
-        raise BadInput(f"torch has no device {quoted(name)} on this machine. Use --device cpu or auto.") from None
+def explained_variance(predicted: Array, targets: Array) -> float:
+    """1 for a perfect prediction, and 0 for one that is no better than the mean. NaN if the targets are all alike."""
+    variance = float(targets.var()) if targets.size else 0
+    return 1 - float((targets - predicted).var()) / variance if variance else np.nan
 
 
 class Learner(ABC):
-    """All its randomness follows from the seed and the lesson's number, so none needs saving."""
+    """All its randomness follows from the seed and the iteration's number, so none needs saving."""
 
-    model: torch.nn.Module
-    optimizer: torch.optim.Optimizer
+    steps_per_test_game = 500  # that earn one game against each baseline; it keeps evaluation near 5% of a run's time
 
     def __init__(self, spec: Spec, settings: Settings) -> None:
-        self.spec, self.settings = spec, settings
-        self.device, self.threads = pick_device(settings.device), settings.threads or cores()
+        self.spec, self.settings, self.threads = spec, settings, settings.threads or cores()
         self.games_seed = 1 << 64 | settings.seed  # past any seed that a match is given
-        torch.set_num_threads(self.threads)
 
     def generator(self, number: int) -> np.random.Generator:
         return np.random.default_rng([self.settings.seed, number])
 
     @abstractmethod
-    def learn(self, number: int, learning_rate: float, opponent: Opponent) -> Lesson:
-        """Lesson `number`. Games that start in it are played against `opponent`."""
+    def learn(self, number: int, left: float, opponent: Opponent) -> Iteration:
+        """Iteration `number`, with the share `left` of the run to go. Games that start in it meet `opponent`."""
 
     @abstractmethod
     def weights(self) -> Weights: ...
 
+    @abstractmethod
     def start_from(self, weights: Weights) -> None:
-        """Takes the weights of a network whose parameters are named as `SparseModel`'s are."""
-        self.model.load_state_dict(
-            {
-                f"{name}.{number}": torch.from_numpy(part)
-                for number, layer in enumerate(weights.layers)
-                for name, part in zip(("weights", "biases"), layer, strict=True)
-            }
-        )
+        """Takes weights of the kind and shape that `weights` gives."""
 
+    @abstractmethod
     def save_state(self) -> tuple[dict[str, Array], dict[str, Any]]:
         """All that `load_state` needs to go on exactly from here: arrays, and the rest as JSON."""
-        tensors = {f"model.{name}": tensor for name, tensor in self.model.state_dict().items()}
-        for number, moments in self.optimizer.state_dict()["state"].items():
-            tensors |= {f"optimizer.{number}.{name}": tensor for name, tensor in moments.items()}
-        return {name: tensor.numpy(force=True) for name, tensor in tensors.items()}, {}
 
-    def load_state(self, arrays: dict[str, Array], notes: dict[str, Any], find: Callable[[str], Opponent]) -> None:
-        tensors = {name: torch.from_numpy(array.copy()) for name, array in arrays.items()}
-        self.model.load_state_dict({name: tensors[f"model.{name}"] for name in self.model.state_dict()})
-        moments: dict[int, dict[str, torch.Tensor]] = {}
-        for name, tensor in tensors.items():
-            if name.startswith("optimizer."):
-                moments.setdefault(int(name.split(".")[1]), {})[name.split(".")[2]] = tensor
-        self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": moments})
+    @abstractmethod
+    def load_state(self, arrays: dict[str, Array], notes: dict[str, Any], find: Callable[[str], Opponent]) -> None: ...
 
     def export(self, folder: Path) -> None:  # noqa: B027
         """Writes whatever else this learner leaves in a run's folder."""

@@ -38,5 +38,6 @@ class Muon(torch.optim.Optimizer):
 
 
 def _inverse_root(gram: torch.Tensor) -> torch.Tensor:
-    sizes, axes = torch.linalg.eigh(gram.double().nan_to_num_(0, 0, 0))
-    return (axes * (sizes.clamp_min(0) + 1e-6 * sizes[-1] + 1e-30).rsqrt() @ axes.T).float()
+    """Worked out on the CPU, since Apple's GPUs have neither float64 nor `eigh`."""
+    sizes, axes = torch.linalg.eigh(gram.cpu().double().nan_to_num_(0, 0, 0))
+    return (axes * (sizes.clamp_min(0) + 1e-6 * sizes[-1] + 1e-30).rsqrt() @ axes.T).float().to(gram.device)

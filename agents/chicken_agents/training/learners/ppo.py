@@ -1,4 +1,4 @@
-"""The PPO learner: sb3-contrib's MaskablePPO in one seat of each game. A lesson is one rollout and its update."""
+"""The PPO learner: sb3-contrib's MaskablePPO in one seat of each game. An iteration is one rollout and its update."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,8 +14,10 @@ from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.utils import FloatSchedule
 
 from chicken_agents.core.weights import Weights
-from chicken_agents.training.learners.learner import Learner, Lesson, Opponent
+from chicken_agents.training.folder import unless_open
+from chicken_agents.training.learners.learner import Iteration, Opponent
 from chicken_agents.training.learners.ppo_games import Games
+from chicken_agents.training.learners.torch_learner import TorchLearner
 from chicken_agents.training.sb3.policy import FastMaskablePolicy
 from chicken_agents.training.settings import Settings
 from chicken_envs import Spec
@@ -23,7 +25,7 @@ from chicken_envs.compiled.jit import Array
 from chicken_envs.files import atomic_write
 
 
-class PpoLearner(Learner):
+class PpoLearner(TorchLearner):
     def __init__(self, spec: Spec, settings: Settings) -> None:
         super().__init__(spec, settings)
         self._games = Games(spec, settings, self.games_seed)
@@ -35,9 +37,12 @@ class PpoLearner(Learner):
                 n_steps=settings.rollout,
                 batch_size=_even_batch(settings.games * settings.rollout, settings.batch),
                 n_epochs=settings.epochs,
-                gamma=settings.discount,
-                gae_lambda=settings.trace,
-                ent_coef=settings.explore,
+                gamma=settings.gamma,
+                gae_lambda=settings.lambda_,
+                ent_coef=settings.ent_coef,
+                clip_range=settings.clip_range,
+                vf_coef=settings.vf_coef,
+                max_grad_norm=settings.max_grad_norm,
                 policy_kwargs={"net_arch": list(settings.hidden), "activation_fn": torch.nn.ReLU},
                 device=self.device,
             )
@@ -56,19 +61,32 @@ class PpoLearner(Learner):
             finally:
                 np.random.set_state(before)
 
-    def weights(self) -> Weights:
+    def _policy_layers(self) -> list[torch.nn.Linear]:
         modules = *self.ppo.policy.mlp_extractor.policy_net.children(), self.ppo.policy.action_net
-        linear = [each for each in modules if isinstance(each, torch.nn.Linear)]
+        return [each for each in modules if isinstance(each, torch.nn.Linear)]
+
+    def start_from(self, weights: Weights) -> None:
+        for layer, (given, biases) in zip(self._policy_layers(), weights.layers, strict=True):
+            layer.load_state_dict({"weight": torch.from_numpy(given).T, "bias": torch.from_numpy(biases)})
+
+    def weights(self) -> Weights:
+        linear = self._policy_layers()
         layers = [(each.weight.numpy(force=True).T.copy(), each.bias.numpy(force=True).copy()) for each in linear]
         return Weights(self.spec, "policy", layers)
 
-    def learn(self, number: int, learning_rate: float, opponent: Opponent) -> Lesson:
+    def learn(self, number: int, left: float, opponent: Opponent) -> Iteration:
         steps = self.settings.games * self.settings.rollout
         self._games.meet(opponent, self.weights)
-        self.ppo.lr_schedule = FloatSchedule(learning_rate)
+        self.ppo.lr_schedule = FloatSchedule(self.settings.learning_rate * left)
         with self._seeded(number + 1):
             self.ppo.learn(steps, reset_num_timesteps=False)
-        return Lesson(steps, float(self.ppo.logger.name_to_value["train/value_loss"]), self._games.take_results())
+        logged = {name.removeprefix("train/"): value for name, value in self.ppo.logger.name_to_value.items()}
+        figures = {"loss": logged["value_loss"], "policy_loss": logged["policy_gradient_loss"]}
+        figures["entropy"] = -logged["entropy_loss"]
+        figures |= {name: logged[name] for name in ("approx_kl", "clip_fraction", "explained_variance")}
+        return Iteration(
+            steps, steps, {name: float(each) for name, each in figures.items()}, self._games.take_results()
+        )
 
     def save_state(self) -> tuple[dict[str, Array], dict[str, Any]]:
         (arrays, _), (games, notes) = super().save_state(), self._games.save_state()
@@ -87,7 +105,7 @@ class PpoLearner(Learner):
             MaskableActorCriticPolicy,
             {"game": self.spec.game, "rules": self.spec.rules},
         )
-        with atomic_write(folder / "model.zip") as file:
+        with unless_open(folder / "model.zip") as path, atomic_write(path) as file:
             stock.save(file)
 
 

@@ -1,4 +1,4 @@
-"""PPO's games. They outlast a lesson, so each remembers its opponent, and all of that is saved with the run."""
+"""PPO's games. They outlast an iteration, so each remembers its opponent, and all of that is saved with the run."""
 
 from collections.abc import Callable
 from functools import partial

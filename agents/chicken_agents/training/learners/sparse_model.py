@@ -1,4 +1,4 @@
-"""The torch twin of `network/net.py`, for gradients."""
+"""The torch twin of `core/mlp.py`, for gradients."""
 
 from collections.abc import Sequence
 from itertools import pairwise

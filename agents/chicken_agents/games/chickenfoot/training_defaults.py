@@ -1,0 +1,15 @@
+"""The settings with which each learner did best in short runs at the default rules."""
+
+from typing import Any
+
+TRAINING_DEFAULTS: dict[str, dict[str, Any]] = {
+    "value": {
+        "hidden": (128, 32),
+        "learning_rate": 7e-3,
+        "games": 64,
+        "batch": 2560,
+        "lambda_": 0.35,
+        "foresight": 0.5,
+    },
+    "ppo": {"shaping": 20.0, "gamma": 0.9},
+}

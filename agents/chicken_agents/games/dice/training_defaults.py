@@ -1,0 +1,16 @@
+"""The settings with which each learner did best in short runs at the default rules."""
+
+from typing import Any
+
+TRAINING_DEFAULTS: dict[str, dict[str, Any]] = {
+    "value": {
+        "hidden": (64, 32),
+        "learning_rate": 6e-3,
+        "games": 32,
+        "batch": 256,
+        "epochs": 2,
+        "lambda_": 0.5,
+        "epsilon": 0.05,
+    },
+    "ppo": {"shaping": 1.0},
+}
