@@ -63,6 +63,7 @@ nav:
       - records.md
   - Agents and training:
       - training.md
+      - learners.md
       - learned.md
       - trainers.md
       - perfect-play.md

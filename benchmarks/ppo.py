@@ -22,7 +22,7 @@ def new_model(policy, game, settings):
         n_steps=settings.rollout,
         batch_size=settings.batch,
         n_epochs=settings.epochs,
-        ent_coef=settings.explore,
+        ent_coef=settings.ent_coef,
         policy_kwargs={"net_arch": list(settings.hidden), "activation_fn": torch.nn.ReLU},
         device="cpu",
         seed=0,

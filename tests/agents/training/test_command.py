@@ -209,7 +209,7 @@ def test_an_opponents_fault_is_named(tmp_path, algo, opponent, words):
 
 
 def test_the_docs_describe_every_setting_and_file(finished):
-    page = (paths.ROOT / "docs" / "training.md").read_text(encoding="utf-8")
+    page = "".join((paths.ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("training.md", "learners.md"))
     names = [
         *(name.strip("_") for name in OPTIONS),
         *(path.name + "/" * path.is_dir() for path in finished.glob("[!.]*")),

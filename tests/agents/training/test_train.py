@@ -9,7 +9,9 @@ from chicken_agents.training import evaluation
 from chicken_agents.training.learners.muon import Muon
 from chicken_agents.training.log import Checkpoint, Log, Score
 from chicken_agents.training.settings import Settings
-from chicken_envs import BadInput
+from chicken_envs import BadInput, Table
+from chicken_envs.envs.batch import Batch
+from chicken_envs.envs.seats import Seats
 from remembering import Remembering
 from trained import ALGOS, RULES, SPECS, finish, outcome, tiny, tiny_settings
 
@@ -87,26 +89,45 @@ def test_the_best_checkpoint_can_be_picked_by_the_opponent():
 
 
 class Witness(Remembering):
-    """Keeps its moves in each game, by id."""
+    """Keeps its move at each choice, which the key stands for."""
 
     def __init__(self):
         super().__init__()
-        self.games = {}
+        self.moves = {}
 
     def act(self, observations, masks, keys=None, context=None):
         actions = super().act(observations, masks, keys, context)
-        for row, seat_id in enumerate(context.ids.tolist()):
-            self.games.setdefault(seat_id, []).append((int(keys[row]), int(actions[row])))
+        self.moves |= zip(keys.tolist(), actions.tolist(), strict=True)
         return actions
 
 
-@pytest.mark.parametrize("algo", ALGOS)
-def test_an_opponent_with_memory_is_asked_properly_and_told_to_forget(tmp_path, algo):
-    agent = Witness()
-    run = train(SPECS["chickenfoot"], tmp_path, **tiny_settings("chickenfoot", algo, opponent=agent))
-    assert run.finished
-    assert len(agent.forgotten) > 8
-    assert len(agent.digests) <= run.settings.games
+@pytest.mark.parametrize("algo", ["value"])
+def test_an_opponent_with_memory_moves_as_in_a_plain_loop(tmp_path, monkeypatch, algo):
+    spec, witness, stepped, compared = SPECS["chickenfoot"], Witness(), {}, 0
+
+    def watch(kind, states):
+        def step(self, actions, *others, step=kind.step):
+            games = getattr(self, states)
+            stepped.update(zip(games[["number", "moves"]].tolist(), np.asarray(actions).tolist(), strict=True))
+            return step(self, actions, *others)
+
+        monkeypatch.setattr(kind, "step", step)
+
+    watch(Batch, "states")
+    watch(Seats, "games")
+    monkeypatch.setattr(evaluation, "evaluate", lambda *_, **__: {"random": Score(0, 0, 0, 0)})
+    train(spec, tmp_path, **tiny_settings("chickenfoot", algo, opponent=witness))
+    monkeypatch.undo()
+    for number in range(8):
+        table, agent = Table(spec, 1 << 64, number), Remembering()
+        while not table.over:
+            if (move := witness.moves.get(table.observe()[2])) is not None:
+                assert table.ask(agent) == move
+                compared += 1
+            legal = table.legal_actions()
+            table.play(legal[0] if len(legal) == 1 else stepped[number, table.moves_made] if move is None else move)
+    assert compared > 30
+    assert len(witness.digests) <= 4 < len(witness.forgotten)
 
 
 def test_muon_keeps_float64_off_the_device(monkeypatch):
