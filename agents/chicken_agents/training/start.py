@@ -30,7 +30,8 @@ def _fitting_weights(spec: Spec, settings: Settings, source: str) -> Weights:
 def _misfit(weights: Weights, spec: Spec) -> str:
     """The rules that change the network's shape. Others may differ, and are not to blame."""
     guilty = []
-    for name, value in weights.spec.rules.items() if weights.spec.game == spec.game else ():
+    for name in weights.spec.rules | spec.rules if weights.spec.game == spec.game else ():
+        value = weights.spec.rules[name]
         with suppress(BadInput):
             changed = game_spec(weights.spec, **{name: spec.rules[name]})
             if value != spec.rules[name] and shape_of(changed, weights.kind) != weights.shape():
