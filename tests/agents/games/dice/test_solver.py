@@ -24,7 +24,7 @@ SMALL_GAMES = {
     "last turn": (1900, {"dice": 2, "opening": 200, "bonus": 0, "chicken_faces": 0}),
     "last turn without steals": (1500, {"dice": 1, "opening": 0, "bonus": 0, "chicken_faces": 0, "steal": False}),
     "least bank, exact": (10**6, {"dice": 3, "opening": 0, "least_bank": 200, "exact": True, "bonus": 50}),
-    "least bank over the target": (1300, {"dice": 2, "bonus": 50, "least_bank": 600, "final_round": False}),
+    "least bank past the room": (1300, {"dice": 2, "opening": 0, "least_bank": 300, "final_round": False, "bonus": 50}),
     "least bank in a last turn": (1900, {"dice": 2, "opening": 0, "bonus": 0, "chicken_faces": 0, "least_bank": 250}),
 }
 
