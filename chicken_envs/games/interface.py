@@ -160,6 +160,15 @@ def redraw_unseen(game: State, rules: Rules, seat: int, key: int) -> None:
 
 
 @by_default
+def is_possible(game: State, rules: Rules) -> bool:
+    """Whether a state from `restore` could arise in play. Agents that look ahead refuse the rows where it could not.
+
+    Without this, a state passes if `observe` gives its observation back.
+    """
+    return True
+
+
+@by_default
 def note_tokens(game: State, rules: Rules, history: Array, kind: int, seat: int, what: int) -> None:
     """Adds an event's tokens to a history (see `history.py`). Without this, a game's histories stay empty."""
 

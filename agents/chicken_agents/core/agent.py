@@ -1,49 +1,31 @@
-"""What the built-in agents share: checking a batch before compiled code sees it."""
+"""The base class of the built-in agents."""
 
 from abc import ABC, abstractmethod
 from typing import Any
 
 import numpy as np
 
-from chicken_envs import BadInput, Spec
+from chicken_agents.core.checks import check_positions, checked_batch, checked_keys
+from chicken_envs import Spec
 from chicken_envs.compiled import Array
 from chicken_envs.threads import over_rows
 
-_FLOAT, _BYTE, _WHOLE = map(np.dtype, ("f4", "i1", "i8"))  # numpy takes these faster than types
-
-
-def checked_batch(spec: Spec, observations: Any, masks: Any) -> tuple[Array, Array]:
-    """Observations and masks as kernels take them: float32 and int8, contiguous, and of the spec's widths."""
-    try:
-        observations, masks = np.asarray(observations, _FLOAT), np.asarray(masks)
-    except (TypeError, ValueError):
-        raise BadInput("observations and masks must be arrays of numbers, one row a game.") from None
-    if observations.shape[1:] != (spec.features,) or masks.shape != (len(observations), spec.actions):
-        raise BadInput(
-            f"{spec} needs observations of shape (n, {spec.features}) and masks of shape (n, {spec.actions}), "
-            f"not {observations.shape} and {masks.shape}."
-        )
-    if masks.dtype.char not in "?bB":
-        masks = masks != 0
-    return _plain(observations), _plain(masks).view(_BYTE)
-
-
-def _plain(array: Array) -> Array:
-    return array if array.flags.carray else np.array(array, order="C")
-
-
-def checked_keys(keys: Any, count: int) -> Array:
-    keys = np.asarray(keys)
-    if keys.shape != (count,) or keys.dtype.kind not in "iu":
-        raise BadInput(f"keys must be whole numbers in shape ({count},), not {keys.dtype} in {keys.shape}.")
-    return _plain(np.asarray(keys, _WHOLE))
-
 
 class BuiltInAgent(ABC):
-    """Chooses among the legal moves that a row's mask allows. Without keys it draws its own from its seed."""
+    """An agent whose moves come from a compiled kernel. Without keys it draws its own from its seed.
 
-    name: str  # as reports show it, with a version where the agent may improve
+    Attributes:
+        name: As reports show it, with a version where the agent may improve.
+        threads: How many threads share a batch.
+        needs_positions: Whether `act` refuses rows that are no position of the rules. Only an agent that never looks
+            ahead is safe without that. It answers any row with a move in its mask.
+        is_safe_unchecked: Whether its kernel ends, and stays within its arrays, whatever a row holds.
+    """
+
+    name: str
     threads = 1
+    needs_positions = True
+    is_safe_unchecked = False
 
     def __init__(self, spec: Spec, seed: int) -> None:
         self.spec, self._generator = spec, np.random.default_rng(seed)
@@ -53,19 +35,38 @@ class BuiltInAgent(ABC):
         return f"<{self.name} for {self.spec}>"
 
     def use_threads(self, threads: int) -> None:
+        """Shares each later batch among this many threads. That changes no move."""
         self.threads = threads
 
     def act(self, observations: Any, masks: Any, keys: Any = None) -> Array:
+        """One action for each row, or -1 where its mask is empty.
+
+        Raises:
+            BadInput: An array has the wrong shape, or the agent `needs_positions` and a row is none.
+        """
         observations, masks = checked_batch(self.spec, observations, masks)
         count = len(masks)
         keys = self._generator.integers(-(2**63), 2**63, count) if keys is None else checked_keys(keys, count)
-        actions = np.empty(count, _WHOLE)
-        kernel, *settings = self._kernel()
-        over_rows(
-            kernel, count, self.threads, self._blank, self.spec.rulebook, observations, masks, keys, actions, *settings
-        )
+        if self.needs_positions:
+            check_positions(self.spec, observations, masks, self.threads)
+        return self._choose_all(observations, masks, keys)
+
+    def act_unchecked(self, spec: Spec, observations: Array, masks: Array, keys: Array) -> Array:
+        """A shortcut to the moves of `act`, for arrays that the library has just filled from games of `spec`."""
+        if not (self.is_safe_unchecked and self._may_take_shortcut(spec)):
+            return self.act(observations, masks, keys)
+        return self._choose_all(*checked_batch(spec, observations, masks), checked_keys(keys, len(masks)))
+
+    def _may_take_shortcut(self, spec: Spec) -> bool:
+        """The games have this agent's rules, and nobody has replaced its `act`."""
+        return (spec is self.spec or spec == self.spec) and getattr(self.act, "__func__", None) is BuiltInAgent.act
+
+    def _choose_all(self, observations: Array, masks: Array, keys: Array) -> Array:
+        actions, (kernel, *settings) = np.empty(len(masks), np.int64), self._kernel()
+        rows = observations, masks, keys, actions
+        over_rows(kernel, len(masks), self.threads, self._blank, self.spec.rulebook, *rows, *settings)
         return actions
 
     @abstractmethod
     def _kernel(self) -> tuple[Any, ...]:
-        """A kernel made by `row_loop` and its settings, or another function with the arguments that `act` passes."""
+        """A kernel made by `row_loop`, and its settings. A loop of one's own takes the same arguments."""

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from chicken_agents.core.agent import checked_batch, checked_keys
+from chicken_agents.core.checks import check_positions, checked_batch, checked_keys
 from chicken_agents.core.row_loop import read_row
 from chicken_envs import Spec
 from chicken_envs.compiled import Array
@@ -16,12 +16,25 @@ ROUNDING = 1e-6  # a solved table is no finer than this
 
 
 class Judge(Protocol):
+    """Values every legal move of a position.
+
+    Attributes:
+        exact: Whether the values come from a solved game. Otherwise they are estimates.
+        name: How the values are found, as reports show it.
+    """
+
     exact: bool
     name: str
 
     def values(self, observations: Any, masks: Any, keys: Any = None) -> tuple[Array, Array]:
-        """Each (n, actions), with NaN at illegal actions: the mover's chance to win after the action, and the standard
-        error of how far that lies below the best action's."""
+        """Two arrays of (n, actions), with NaN at illegal actions.
+
+        Returns:
+            The mover's chance to win after each action, and the standard error of its gap to the best action's.
+
+        Raises:
+            BadInput: A row is no position of the judge's rules.
+        """
         ...
 
 
@@ -35,16 +48,16 @@ class SamplingJudge(ABC):
         self.spec, self.effort, self.threads = spec, effort, threads
 
     def values(self, observations: Any, masks: Any, keys: Any = None) -> tuple[Array, Array]:
+        """See `Judge.values`."""
         observations, masks = checked_batch(self.spec, observations, masks)
         keys = checked_keys(np.fromiter(map(zlib.crc32, observations), np.int64) if keys is None else keys, len(masks))
         values, errors = np.full((2, *masks.shape), np.nan)
-        for row, (observation, mask, key) in enumerate(zip(observations, masks, keys.tolist(), strict=True)):
-            position, moves = read_row(self.spec, observation, mask)
-            if len(moves):
-                results = self._futures(position, moves, key)
-                values[row, moves] = means = results.mean(axis=0)
-                gaps = results[:, [means.argmax()]] - results
-                errors[row, moves] = gaps.std(axis=0, ddof=1) / np.sqrt(self.effort)
+        for row in np.flatnonzero(check_positions(self.spec, observations, masks)):
+            position, moves = read_row(self.spec, observations[row], masks[row])
+            results = self._futures(position, moves, int(keys[row]))
+            values[row, moves] = means = results.mean(axis=0)
+            gaps = results[:, [means.argmax()]] - results
+            errors[row, moves] = gaps.std(axis=0, ddof=1) / np.sqrt(self.effort)
         return values, errors
 
     @abstractmethod

@@ -46,15 +46,17 @@ def play_rivals(
 
 
 class Scripted(BuiltInAgent):
+    """An agent that plays by its `script`, which the game's `scripted_move` reads. With none it plays at random."""
+
     script: Any = None
+    needs_positions = False
 
     def _kernel(self) -> tuple[Any, ...]:
         return choose, self.script
 
     def play_rivals(self, spec: Spec, games: Array, rows: Array, actions: Array, seats: Array, skips: bool) -> bool:
         """A single-seat environment's shortcut to the moves that `act` would give. Returns whether it was taken."""
-        is_same_game = spec is self.spec or spec == self.spec
-        if not is_same_game or getattr(self.act, "__func__", None) is not BuiltInAgent.act:
+        if not self._may_take_shortcut(spec):
             return False
         play_rivals(games, spec.rulebook, rows, actions, seats, skips, self.script)
         return True

@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from chicken_agents.core.checks import checked_batch
 from chicken_agents.core.row_loop import NO_MOVE
 from chicken_agents.core.scripted import Scripted
-from chicken_envs.compiled import Array, count_bits, inner, jit, scratch, select, wipe
+from chicken_envs.compiled import Array, count_bits, inner, jit, scratch, select
 from chicken_envs.compiled.intrinsics import flattened, nth_bit, shift_right
 from chicken_envs.compiled.rng import fold_in, randint
 from chicken_envs.compiled.rows import where_not_of_64
@@ -30,15 +31,29 @@ def pick(flat: Array, first: int, words: int, within: Array, key: int) -> int:
     return select(total > 0, start + nth_bit(bits, skip), NO_MOVE)
 
 
+@inner
+def pick_slowly(mask: Array, key: int) -> int:
+    """The same choice as `pick`, from a mask of any width."""
+    total = 0
+    for allowed in mask:
+        total += allowed != 0
+    skip = randint(fold_in(key, 0), total)
+    for action in range(len(mask)):
+        skip -= mask[action] != 0
+        if skip < 0:
+            return action
+    return NO_MOVE
+
+
 @jit
 def choose(
     first: int, last: int, blank: Array, rulebook: Array, observations: Array, masks: Array, keys: Array, actions: Array
 ) -> None:
-    width, flat = masks.shape[1], flattened(masks)
-    within, padded = scratch(_MOST_WORDS, np.int64), scratch(_MOST_PLACES, np.int8)
+    """Reads the masks 64 places at a time, except in the last rows, where that would read past the end."""
+    width, flat, within = masks.shape[1], flattened(masks), scratch(_MOST_WORDS, np.int64)
     for word in range(_MOST_WORDS):
         within[word] = shift_right(-1, max(64 * word + 64 - width, 0)) if 64 * word < width else 0
-    inside = max(first, min(last, (len(flat) - _MOST_PLACES) // width))  # later rows would read past the end
+    inside = max(first, min(last, (len(flat) - _MOST_PLACES) // width)) if width <= _MOST_PLACES else first
     for row in range(np.uint64(first), np.uint64(inside)):
         start = np.int64(row) * width
         if width <= 64:  # a constant number of words keeps them all in registers
@@ -47,15 +62,25 @@ def choose(
             actions[row] = pick(flat, start, 3, within, keys[row])
         else:
             actions[row] = pick(flat, start, _MOST_WORDS, within, keys[row])
-    wipe(padded)
     for late in range(inside, last):
-        for action in range(width):
-            padded[action] = masks[late, action]
-        actions[late] = pick(padded, 0, _MOST_WORDS, within, keys[late])
+        actions[late] = pick_slowly(masks[late], keys[late])
 
 
 class Random(Scripted):
+    """Makes any move in the mask, each as likely as the others."""
+
     name = "random"
+
+    def probabilities(self, observations: Any, masks: Any, keys: Any = None) -> Array:
+        """(rows, actions): the chance that `act` takes each action. A row with an empty mask is all zeros.
+
+        >>> import chicken_envs
+        >>> games = chicken_envs.batch("dice", 1, seed=0)
+        >>> chicken_envs.load_agent("random", games).probabilities(games.observations, games.masks)[0, :3]
+        array([1., 0., 0.])
+        """
+        allowed = checked_batch(self.spec, observations, masks)[1] != 0
+        return np.asarray(allowed / np.maximum(allowed.sum(axis=1, keepdims=True), 1))
 
     def _kernel(self) -> tuple[Any, ...]:
         return (choose,)

@@ -21,6 +21,8 @@ def shape_of(spec: Spec, kind: str) -> tuple[int, int]:
 class NetworkAgent(BuiltInAgent):
     """Makes the move that its network likes best. With `samples`, a policy draws its move instead."""
 
+    is_safe_unchecked = True
+
     def __init__(self, spec: Spec, seed: int, weights: Weights, name: str, samples: bool = False) -> None:
         super().__init__(spec, seed)
         self.weights, self.name = weights, name
@@ -30,6 +32,11 @@ class NetworkAgent(BuiltInAgent):
         if shape != needed:
             raise BadInput(f"{name} has {shape[0]} inputs and {shape[1]} outputs, but {spec} needs {needed}.")
         self._settings = (weights.net(), samples) if weights.kind == "policy" else (support(spec).valuer(weights),)
+
+    @property
+    def needs_positions(self) -> bool:  # type: ignore[override]
+        """A value network looks a move ahead. A policy reads any row, such as one normalised as in its training."""
+        return self.weights.kind != "policy"
 
     def _kernel(self) -> tuple[Any, ...]:
         return policy.choose if self.weights.kind == "policy" else support(self.spec).value_kernel(), *self._settings

@@ -8,7 +8,7 @@ import numpy as np
 
 from chicken_envs.compiled import Array, State
 from chicken_envs.errors import BadInput, unknown
-from chicken_envs.games.chickenfoot import observation, rules, tokens, worlds
+from chicken_envs.games.chickenfoot import checks, observation, rules, tokens, worlds
 from chicken_envs.games.chickenfoot import state as layout
 from chicken_envs.games.chickenfoot.notation import TILE_NAMES, parse_ends, tile_number
 from chicken_envs.games.chickenfoot.state import CHICKIE_TOES, FIRST_PLAY, MOST_NUMBERS, MOST_TILES, TILES
@@ -20,7 +20,7 @@ implement(
     layout.STATE,
     *(rules.set_up, rules.is_legal, rules.list_moves, rules.mark_moves, rules.move, rules.draw_chance),
     *(rules.settle_chance, worlds.redraw_unseen, observation.observe, observation.restore),
-    *(observation.observe_hidden, tokens.note_tokens),
+    *(observation.observe_hidden, tokens.note_tokens, checks.is_possible),
 )
 
 

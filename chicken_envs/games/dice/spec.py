@@ -8,7 +8,7 @@ import numpy as np
 
 from chicken_envs.compiled import State
 from chicken_envs.errors import BadInput, quoted, unknown
-from chicken_envs.games.dice import observation, positions, rules, scoring, tokens
+from chicken_envs.games.dice import checks, observation, positions, rules, scoring, tokens
 from chicken_envs.games.dice import state as layout
 from chicken_envs.games.dice.notation import CHICKEN_NAMES, THROW_TEXTS, parse_throw, split_throw
 from chicken_envs.games.dice.state import ASIDE, BLANK, FIRST_KEEP, POINT
@@ -20,6 +20,7 @@ implement(
     layout.STATE,
     *(rules.set_up, rules.is_legal, rules.list_moves, rules.mark_moves, rules.move, rules.draw_chance),
     *(rules.settle_chance, rules.redraw_unseen, observation.observe, observation.restore, tokens.note_tokens),
+    checks.is_possible,
 )
 
 

@@ -85,6 +85,15 @@ def test_random_is_uniform(legal):
     assert len(legal) == 1 or stats.chisquare(np.bincount(chosen)[list(legal)]).pvalue > 1e-4
 
 
+def test_randoms_probabilities_are_even_over_each_mask():
+    games = midgame("chickenfoot")
+    masks = np.array(games.masks, bool)
+    masks[0] = False
+    chances = load_agent("random", games).probabilities(games.observations, masks, games.keys)
+    assert np.array_equal(chances > 0, masks) and np.allclose(chances.sum(axis=1), masks.any(axis=1))
+    assert all(len(set(row[row > 0])) == 1 for row in chances[1:])
+
+
 def test_the_dice_novice_keeps_the_most_points_banks_at_350_and_never_steals():
     assert choice("novice", staged("dice", "roll = 1 2 3 5 5 C")) == "keep 1 5 5 C"
     assert choice("novice", staged("dice", "roll = 3 3 3 2 4 -", "keep 3 3 3", opening=0)) == "roll"

@@ -22,7 +22,10 @@ def choose(game: State, rules: Rules, moves: Array, key: int, table: Table) -> i
 
 
 class Optimal(BuiltInAgent):
+    """Plays perfectly, by the solved table."""
+
     name = "optimal"
+    is_safe_unchecked = True
 
     def __init__(self, spec: Spec, seed: int) -> None:
         super().__init__(spec, seed)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from chicken_agents.core.agent import checked_batch
+from chicken_agents.core.checks import check_positions, checked_batch
 from chicken_agents.core.row_loop import read_choices
 from chicken_agents.games.dice.odds import chase, chase_chances, hand_of, odds_of, units_to_pass
 from chicken_envs import Spec
@@ -93,6 +93,6 @@ class Solution:
     def values(self, observations: Any, masks: Any) -> Array:
         """(n, actions): the mover's chance to win after each legal action, and NaN elsewhere."""
         observations, masks = checked_batch(self.spec, observations, masks)
-        values = np.full(masks.shape, np.nan)
+        values, masks = np.full(masks.shape, np.nan), masks * check_positions(self.spec, observations, masks)[:, None]
         fill_values(np.zeros(1, self.spec.STATE), self.spec.rulebook, self.table, observations, masks, values)
         return values
