@@ -2,16 +2,13 @@
 
 from typing import Any
 
-import gymnasium
-import pettingzoo
-
 from chicken_envs import old_names  # noqa: F401
 from chicken_envs.agents import Agent, agent_names, load_agent
 from chicken_envs.context import Context
 from chicken_envs.envs.aec import ChickenEnv
 from chicken_envs.envs.batch import Batch
 from chicken_envs.errors import BadInput, IllegalMove
-from chicken_envs.games import GAMES, Spec, game_spec
+from chicken_envs.games import GAMES, Spec, game_spec, register_game
 from chicken_envs.record_files import RecordWriter, read_records, write_records
 from chicken_envs.records import Record
 from chicken_envs.table import Table
@@ -36,6 +33,7 @@ __all__ = [
     "game_spec",
     "load_agent",
     "read_records",
+    "register_game",
     "write_records",
 ]
 
@@ -48,16 +46,3 @@ def env(game: str | Spec, **keywords: Any) -> ChickenEnv:
 def batch(game: str | Spec, size: int, **keywords: Any) -> Batch:
     """`size` games that step together, with every seat's decisions left to the caller."""
     return Batch(game, size, **keywords)
-
-
-for _game, _kind in GAMES.items():
-    pettingzoo.register("aec", f"chicken/{_game}-v0", entry_point="chicken_envs:env", kwargs={"game": _game})
-    gymnasium.register(
-        f"{_kind.title.replace(' ', '')}-v0",
-        entry_point="chicken_envs.envs.single:SingleSeatEnv",
-        vector_entry_point="chicken_envs.envs.vector:SingleSeatVectorEnv",
-        kwargs={"game": _game},
-        # The environment checks its own calls, and these two wrappers would hide action_masks and set_opponent.
-        order_enforce=False,
-        disable_env_checker=True,
-    )

@@ -1,4 +1,4 @@
-"""Gives every agent and judge spoilt rows, with bounds checks on. `test_any_rows.py` runs it in a process of its own."""
+"""Gives every agent and judge spoilt rows, with bounds checks on. `test_any_rows.py` runs it in a new process."""
 
 import sys
 from contextlib import suppress

@@ -8,15 +8,13 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from chicken_envs.drawing import chickenfoot, dice, words
+from chicken_envs.drawing import words
 from chicken_envs.drawing.shapes import Picture
 from chicken_envs.drawing.vector import to_svg
 from chicken_envs.drawing.window import Window
 from chicken_envs.games import View
 
 __all__ = ["Window", "picture", "pixels", "svg", "text"]
-
-_PAINTERS = {"dice": dice.paint, "chickenfoot": chickenfoot.paint}
 
 
 def text(view: View, names: Sequence[str] | None = None, shots: bool = False) -> str:
@@ -26,10 +24,11 @@ def text(view: View, names: Sequence[str] | None = None, shots: bool = False) ->
 
 def picture(view: View, names: Sequence[str] | None = None, shots: bool = False) -> Picture:
     """The shapes that `svg`, `pixels` and `Window` all show."""
-    return _PAINTERS[view["game"]](view, words.seat_names(view, names), shots)
+    return words.artist_of(view).picture(view, words.seat_names(view, names), shots)
 
 
 def svg(view: View, names: Sequence[str] | None = None, shots: bool = False) -> str:
+    """The picture as an SVG document."""
     return to_svg(picture(view, names, shots))
 
 

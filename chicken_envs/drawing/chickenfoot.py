@@ -1,9 +1,9 @@
-"""The picture of Chickenfoot."""
+"""Chickenfoot in words and as a picture."""
 
 import math
 from collections.abc import Iterator, Sequence
 
-from chicken_envs.drawing import words
+from chicken_envs.drawing.artist import Artist, Fact
 from chicken_envs.drawing.frame import (
     DEEP_FELT,
     FADED,
@@ -19,11 +19,10 @@ from chicken_envs.drawing.frame import (
     pip_places,
 )
 from chicken_envs.drawing.geometry import turn
-from chicken_envs.drawing.layout import lay_out
-from chicken_envs.drawing.shapes import Area, Box, Disc, Label, Picture, Shape, blend, grown, line, shortened
+from chicken_envs.drawing.layout import layout_of
+from chicken_envs.drawing.shapes import Area, Box, Disc, Label, Shape, blend, grown, line, shortened
+from chicken_envs.drawing.words import counted
 from chicken_envs.games import View
-
-WIDTH, HEIGHT = 1200, 720
 
 # As in boxed sets, each number has its colour.
 _COLOURS = (
@@ -35,24 +34,62 @@ _LARGEST_TILE = 54  # pixels across
 _CHICKIE = "#ffe9ad"
 
 
-def paint(view: View, names: Sequence[str], shots: bool) -> Picture:
-    felt = Area(PANEL_WIDTH, 0, WIDTH - PANEL_WIDTH, HEIGHT)
-    hands = dict(enumerate(view["hands"])) if "hands" in view else {view["seat"]: view["hand"]}
-    rows = 1 if len(hands) <= 2 else 2
-    rack = Area(felt.left, HEIGHT - 24 - 92 * rows, felt.width, 24 + 92 * rows)
-    shapes = list(frame(view, names, shots, Area(0, 0, WIDTH, HEIGHT), lambda *seat: _backs(view, *seat)))
-    shapes += _notices(view, names, felt)
-    top = 76 if words.last_round_in_words(view, names) else 58
-    shapes += _table(view, Area(felt.left + 12, top, felt.width - 24, rack.top - top - 6))
-    shapes.append(rack.filled(DEEP_FELT))
-    columns = math.ceil(len(hands) / rows)
-    width, height = (rack.width - 32) / columns, (rack.height - 8) / rows
-    for place, (seat, hand) in enumerate(hands.items()):
-        cell = Area(rack.left + 28 + place % columns * width, rack.top + place // columns * height, width - 24, height)
-        colour = GOLD if seat == view["to_move"] else PALE
-        shapes.append(Label(cell.at(0, 21), shortened(names[seat], 13, cell.width), 13, colour))
-        shapes += _hand(view, hand, seat == view["to_move"], Area(cell.left, cell.top + 30, cell.width, height - 30))
-    return Picture(WIDTH, HEIGHT, f"Chickenfoot: {words.status(view, names)}", shapes)
+class ChickenfootArtist(Artist):
+    """Shows the table, and the hands that the view holds."""
+
+    width, height = 1200, 720
+
+    def goal(self, view: View) -> str:
+        rules, double = view["rules"], view["double"]
+        return f"round {rules['max_pip'] + 1 - double} of {rules['rounds']}, the {double}-{double}"
+
+    def seat_note(self, view: View, seat: int, shots: bool) -> str:
+        return f"holds {counted(view['hand_sizes'][seat], 'tile')}"
+
+    def facts(self, view: View, names: Sequence[str]) -> list[Fact]:
+        hands = dict(enumerate(view["hands"])) if "hands" in view else {view["seat"]: view["hand"]}
+        return [
+            ("Last round", _last_round(view, names)),
+            ("Table", " ".join(view["table"]) or f"waiting for the {view['double']}-{view['double']}"),
+            ("Open ends", " ".join(map(str, view["open_ends"]))),
+            ("Owed", _owed(view).replace(" owed", "") if view["owed"] else ""),
+            ("Boneyard", counted(view["boneyard"], "tile")),
+            *((names[seat], " ".join(f"[{tile}]" for tile in hand) or "no tiles") for seat, hand in hands.items()),
+        ]
+
+    def shapes(self, view: View, names: Sequence[str], shots: bool, whole: Area) -> list[Shape]:
+        felt = Area(PANEL_WIDTH, 0, whole.width - PANEL_WIDTH, whole.height)
+        hands = dict(enumerate(view["hands"])) if "hands" in view else {view["seat"]: view["hand"]}
+        rows = 1 if len(hands) <= 2 else 2
+        rack = Area(felt.left, whole.height - 24 - 92 * rows, felt.width, 24 + 92 * rows)
+        shapes = list(frame(view, names, shots, whole, lambda *seat: _backs(view, *seat)))
+        shapes += _notices(view, names, felt)
+        top = 76 if _last_round(view, names) else 58
+        shapes += _table(view, Area(felt.left + 12, top, felt.width - 24, rack.top - top - 6))
+        shapes.append(rack.filled(DEEP_FELT))
+        columns = math.ceil(len(hands) / rows)
+        width, height = (rack.width - 32) / columns, (rack.height - 8) / rows
+        for place, (seat, hand) in enumerate(hands.items()):
+            row, column = divmod(place, columns)
+            cell = Area(rack.left + 28 + column * width, rack.top + row * height, width - 24, height)
+            colour = GOLD if seat == view["to_move"] else PALE
+            shapes.append(Label(cell.at(0, 21), shortened(names[seat], 13, cell.width), 13, colour))
+            shapes += _hand(view, hand, seat == view["to_move"], cell._replace(top=cell.top + 30, height=height - 30))
+        return shapes
+
+
+def _owed(view: View) -> str:
+    owed = view["owed"]
+    return f"{counted(owed['tiles'], 'tile')} owed to the {owed['pip']}-{owed['pip']}"
+
+
+def _last_round(view: View, names: Sequence[str]) -> str:
+    """How the last round ended, for as long as that is news."""
+    last = view["last_round"]
+    if not last or (view["to_move"] is not None and len(view["table"]) > len(names)):
+        return ""
+    ending = "blocked" if last["seat"] is None else f"{names[last['seat']]} went out"
+    return f"{ending}, points {' / '.join(map(str, last['points']))}"
 
 
 def _backs(view: View, seat: int, area: Area) -> Iterator[Shape]:
@@ -60,7 +97,7 @@ def _backs(view: View, seat: int, area: Area) -> Iterator[Shape]:
     pitch = min(9, (area.width - 56) / max(count, 1))
     for place in range(count):
         yield Box(area.at(pitch * (place + 0.35), 6), 0.7 * pitch, 12, 0.15 * pitch, blend(IVORY, INK, 0.2))
-    yield Label(area.at(area.width, 11), words.counted(count, "tile"), 12, FADED, "end")
+    yield Label(area.at(area.width, 11), counted(count, "tile"), 12, FADED, "end")
 
 
 def _notices(view: View, names: Sequence[str], felt: Area) -> Iterator[Shape]:
@@ -69,9 +106,9 @@ def _notices(view: View, names: Sequence[str], felt: Area) -> Iterator[Shape]:
     if is_owed:
         pill = Area(felt.left + 400, 20, 220, 32)
         yield pill.filled(GOLD, 16)
-        yield Label(pill.centre + 5.5j, words.owed_in_words(view), 15, INK, "middle")
+        yield Label(pill.centre + 5.5j, _owed(view), 15, INK, "middle")
     yield Label(felt.at(felt.width - 28, 42), f"boneyard {view['boneyard']}", 16, PALE, "end")
-    if news := words.last_round_in_words(view, names):
+    if news := _last_round(view, names):
         yield Label(felt.at(28, 70), shortened(f"Last round: {news}", 14, felt.width - 56), 14, PALE)
 
 
@@ -98,7 +135,7 @@ def _table(view: View, area: Area) -> Iterator[Shape]:
             yield shape._replace(colour=blend(shape.colour, FELT, 0.65))
         yield Label(area.centre + 88j, f"Waiting for the {double}-{double}", 17, PALE, "middle")
         return
-    layout = lay_out(view["table"], view["rules"]["opening_arms"])
+    layout = layout_of(view["table"], view["rules"])
     left, top, right, bottom = layout.bounds
     size = min(_LARGEST_TILE, area.width / (right - left + 1.6), area.height / (bottom - top + 1.6))
     origin = area.centre - size * complex(left + right, top + bottom) / 2

@@ -1,8 +1,8 @@
-"""The picture of Chicken Dice."""
+"""Chicken Dice in words and as a picture."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from chicken_envs.drawing import words
+from chicken_envs.drawing.artist import Artist, Fact
 from chicken_envs.drawing.frame import (
     DEEP_FELT,
     FADED,
@@ -21,24 +21,64 @@ from chicken_envs.drawing.frame import (
 )
 from chicken_envs.drawing.geometry import turn
 from chicken_envs.drawing.hen import hen
-from chicken_envs.drawing.shapes import Area, Box, Disc, Label, Picture, Shape, blend, grown, line, shortened
+from chicken_envs.drawing.shapes import Area, Box, Disc, Label, Shape, blend, grown, line, shortened
+from chicken_envs.drawing.words import counted, dice_in_words
 from chicken_envs.games import View
-
-WIDTH, HEIGHT = 1024, 576
 
 _YOLK = "#ffe9ad"  # the chicken die
 _UNTHROWN = "?"
 _CHICKEN_FACES = {"up": ["C"], "blank": ["-"], "aside": []}
 
 
-def paint(view: View, names: Sequence[str], shots: bool) -> Picture:
-    felt = Area(PANEL_WIDTH, 0, WIDTH - PANEL_WIDTH, HEIGHT)
-    shapes = list(frame(view, names, shots, Area(0, 0, WIDTH, HEIGHT), lambda *seat: _progress(view, shots, *seat)))
-    shapes.append(headline(view, names, felt, felt.width - 56))
-    shapes += _throw(view, names, Area(felt.left + 24, 68, felt.width - 48, 276))
-    below = Area(felt.left + 24, 360, felt.width - 48, 192)
-    shapes += _ending(view, names, below) if view["to_move"] is None else _turn(view, below)
-    return Picture(WIDTH, HEIGHT, f"Chicken Dice: {words.status(view, names)}", shapes)
+class DiceArtist(Artist):
+    """Shows the throw, the turn's points, and the dice in hand."""
+
+    def goal(self, view: View) -> str:
+        return f"{'exactly' if view['rules']['exact'] else 'first to'} {view['rules']['target']}"
+
+    def task(self, view: View) -> str:
+        if view["phase"] == "keep":
+            task = "keep"
+        elif view["phase"] == "decide":
+            task = "roll or bank" if _may_bank(view) else "roll"
+        else:
+            task = "roll or steal" if _may_steal(view) else "roll"
+        return task + " (last turn)" * bool(view["last_turns"])
+
+    def seat_note(self, view: View, seat: int, shots: bool) -> str:
+        return counted(view["shots"][seat], "shot") if shots else ""
+
+    def facts(self, view: View, names: Sequence[str]) -> list[Fact]:
+        if view["to_move"] is None or view["phase"] == "start":
+            offer = view["offer"] if view["to_move"] is not None else None
+            if not offer:
+                return []
+            return [("Offer", f"{offer['points']} with {dice_in_words(offer['dice'], offer['chicken'])}")]
+        turn = ("Turn", counted(view["turn_points"], "point") + (" (stolen turn)" if view["stolen"] else ""))
+        if view["phase"] == "decide":
+            return [turn, ("In hand", dice_in_words(view["dice_left"], view["chicken_left"]))]
+        chicken = {"up": ["C"], "blank": ["-"], "aside": []}[view["chicken"]]
+        return [turn, ("Throw", " ".join(f"[{face}]" for face in [*view["throw"], *chicken]))]
+
+    def shapes(self, view: View, names: Sequence[str], shots: bool, whole: Area) -> list[Shape]:
+        felt = Area(PANEL_WIDTH, 0, whole.width - PANEL_WIDTH, whole.height)
+        shapes = list(frame(view, names, shots, whole, lambda *seat: _progress(view, shots, *seat)))
+        shapes.append(headline(view, names, felt, felt.width - 56))
+        shapes += _throw(view, names, Area(felt.left + 24, 68, felt.width - 48, 276))
+        below = Area(felt.left + 24, 360, felt.width - 48, 192)
+        shapes += _ending(view, names, below) if view["to_move"] is None else _turn(view, below)
+        return shapes
+
+
+def _may_steal(view: View) -> bool:
+    return bool(view["offer"] and view["scores"][view["to_move"]] >= view["rules"]["opening"])
+
+
+def _may_bank(view: View) -> bool:
+    """Rulings 7 and 13."""
+    rules, score, turn = view["rules"], view["scores"][view["to_move"]], view["turn_points"]
+    lands_on_target = rules["exact"] and score + turn == rules["target"]
+    return bool(max(score, turn) >= rules["opening"] and (turn >= rules.get("least_bank", 0) or lands_on_target))
 
 
 def _progress(view: View, shots: bool, seat: int, area: Area) -> Iterator[Shape]:
@@ -50,7 +90,7 @@ def _progress(view: View, shots: bool, seat: int, area: Area) -> Iterator[Shape]
         if points:
             yield bar._replace(width=max(6, bar.width * min(1, points / view["rules"]["target"]))).filled(colour, 3)
     if shots:
-        yield Label(area.at(area.width, 11), words.counted(view["shots"][seat], "shot"), 12, FADED, "end")
+        yield Label(area.at(area.width, 11), counted(view["shots"][seat], "shot"), 12, FADED, "end")
 
 
 def die(centre: complex, size: float, face: str, tilt: float = 0, faded: bool = False) -> Iterator[Shape]:
@@ -132,7 +172,7 @@ def _ending(view: View, names: Sequence[str], card: Area) -> Iterator[Shape]:
 
 
 def _turn(view: View, area: Area) -> Iterator[Shape]:
-    is_offered = words.may_steal(view)
+    is_offered = _may_steal(view)
     half = (area.width - 16) / 2
     points, hand = Area(area.left, area.top, half, 96), Area(area.left + half + 16, area.top, half, 96)
     kept = Area(area.left, area.top + 108, area.width, area.height - 108)

@@ -1,4 +1,4 @@
-"""What both games' pictures share: the colours, the felt, and the panel of scores and events."""
+"""What the games' pictures share: the colours, the felt, and the panel of scores and events."""
 
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from chicken_envs.drawing import words
 from chicken_envs.drawing.hen import hen
 from chicken_envs.drawing.shapes import Area, Disc, Label, Shape, blend, shortened
-from chicken_envs.games import GAMES, View
+from chicken_envs.games import View
 
 FELT, DEEP_FELT, SHADOW = "#1f6b4d", "#17573e", "#124531"
 PANEL, CARD, LIT_CARD = "#17211e", "#222f2b", "#34463f"
@@ -27,8 +27,8 @@ def frame(
     yield whole._replace(width=PANEL_WIDTH).filled(PANEL)
     yield Disc(40 + 42j, 24, IVORY)
     yield from hen(40 + 42j, 38)
-    yield Label(76 + 40j, GAMES[view["game"]].title, 23, IVORY, bold=True)
-    yield Label(76 + 61j, words.goal(view), 14, FADED)
+    yield Label(76 + 40j, words.title(view), 23, IVORY, bold=True)
+    yield Label(76 + 61j, words.artist_of(view).goal(view), 14, FADED)
     width, top = PANEL_WIDTH - 2 * _MARGIN, 84
     for seat, name in enumerate(names):
         row = Area(_MARGIN, top, width, _ROW - 5)
@@ -55,6 +55,7 @@ def _log(events: Sequence[tuple[str, str]], area: Area) -> Iterator[Shape]:
 
 
 def headline(view: View, names: Sequence[str], felt: Area, room: float) -> Label:
+    """Who is to do what, at the top of the felt."""
     colour = GOLD if view["to_move"] is None else IVORY
     return Label(felt.at(28, 44), shortened(words.status(view, names), 22, room), 22, colour, bold=True)
 

@@ -77,9 +77,10 @@ def follow(parent: Spot, bend: float) -> Spot:
     return Spot(parent.tip + side * parent.heading + (1 - side) * heading, heading)
 
 
-def chickie(parent: Spot, bend: float, spread: float = 45) -> list[Spot]:
+def chickie(parent: Spot, bend: float, toes: int, spread: float = 45) -> list[Spot]:
     """A double across the open end of `parent`, and the places of its toes."""
     twist = turn(bend)
     forward = parent.heading * twist
     centre = parent.halves[1] + forward * (abs(twist.real) + abs(twist.imag) + 1) / 2
-    return [Spot(centre, forward * 1j), *foot(centre, forward, spread)]
+    middle, *sides = foot(centre, forward, spread)
+    return [Spot(centre, forward * 1j), *[middle] * (toes % 2), *sides * (toes // 2)]

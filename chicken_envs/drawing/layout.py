@@ -2,14 +2,15 @@
 
 import cmath
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from chicken_envs.drawing import geometry
 from chicken_envs.drawing.placing import End, Piece, place
 from chicken_envs.errors import BadInput, quoted
+from chicken_envs.games.chickenfoot.state import CHICKIE_TOES
 
 
 @dataclass(frozen=True)
@@ -61,12 +62,17 @@ class _Round(NamedTuple):
         return {end: tile for tile, (end, (touching, pip)) in tiles if touching != pip and end not in covered}
 
 
-def lay_out(table: Sequence[str], opening_arms: int) -> Layout:
+def layout_of(table: Sequence[str], rules: Mapping[str, Any]) -> Layout:
+    """`lay_out` under a view's `rules`."""
+    return lay_out(table, rules["opening_arms"], rules.get("toes", CHICKIE_TOES))
+
+
+def lay_out(table: Sequence[str], opening_arms: int, toes: int = CHICKIE_TOES) -> Layout:
     """The layout of a view's `table`. Tiles stay put as others are added, unless one would have no room."""
     if not table:
         return Layout((), (), (-1.0, -1.0, 1.0, 1.0))
     for count in range(1, len(table) + 1):  # in order, so that the cache keeps the recursion shallow
-        laid = _lay(tuple(table[:count]), opening_arms)
+        laid = _lay(tuple(table[:count]), opening_arms, toes)
     spots = {
         End(number, index): spot for number, piece in enumerate(laid.pieces) for index, spot in enumerate(piece.spots)
     }
@@ -91,20 +97,21 @@ def lay_out(table: Sequence[str], opening_arms: int) -> Layout:
 
 
 @lru_cache(maxsize=2048)
-def _lay(table: tuple[str, ...], arms: int) -> _Round:
+def _lay(table: tuple[str, ...], arms: int, toes: int) -> _Round:
     touching, left_open = pips = tuple(map(int, table[-1].split("-")))
     if len(table) == 1:
         if touching != left_open:
             raise BadInput(f"A table starts with a double, not {quoted(table[0])}.")
         return _Round((Piece(None, tuple(geometry.opening(arms))),), (End(0, 0),), ((touching, left_open),))
-    laid = _lay(table[:-1], arms)
+    laid = _lay(table[:-1], arms, toes)
     if owed := laid.owed:
         ends = owed if touching == laid.pips[-1][0] else []
     else:
         ends = [end for end, tile in laid.uncovered.items() if laid.pips[tile][1] == touching]
     if not ends:
         raise BadInput(f"Tile {len(table)} of the table, {quoted(table[-1])}, fits no end with opening_arms={arms}.")
-    pieces = laid.pieces if owed else place(laid.pieces, ends, touching == left_open, geometry.hub_radius(arms))
+    its_toes = toes if touching == left_open else 0
+    pieces = laid.pieces if owed else place(laid.pieces, ends, its_toes, geometry.hub_radius(arms))
     return _Round(
         pieces, (*laid.places, owed[0] if owed else End(len(pieces) - 1, 0)), (*laid.pips, (pips[0], pips[1]))
     )

@@ -67,15 +67,15 @@ class _Ground:
                     return False
         return True
 
-    def choices(self, end: End, is_double: bool, is_tight: bool) -> Iterator[tuple[float, Piece]]:
-        """Each way in which a tile fits on `end`, with its cost."""
+    def choices(self, end: End, toes: int, is_tight: bool) -> Iterator[tuple[float, Piece]]:
+        """Each way in which a tile fits on `end`, with its cost. `toes` is 0 unless it is a double."""
         parent = self.spots[end]
         taken = np.array([half for spot in self.spots.values() for half in spot.halves])
         others = _room_ahead([spot for other, spot in self.open.items() if other != end])
-        tidy, tight = _CHICKIE if is_double else _PLAIN
+        tidy, tight = _CHICKIE if toes else _PLAIN
         ways = (*tidy, *tight) if is_tight else tidy
         for cost, bend, spread in (*ways, *((cost, -bend, spread) for cost, bend, spread in ways if bend)):
-            piece = Piece(end, tuple(chickie(parent, bend, spread)) if is_double else (follow(parent, bend),))
+            piece = Piece(end, tuple(chickie(parent, bend, toes, spread)) if toes else (follow(parent, bend),))
             if self.has_room(piece):
                 tips = piece.spots[1:] or piece.spots
                 own, halves = _room_ahead(tips), np.array([half for spot in piece.spots for half in spot.halves])
@@ -102,22 +102,22 @@ def _cheapest(choices: Iterable[tuple[float, Piece]]) -> Piece | None:
     return min(choices, key=lambda choice: round(choice[0], 6), default=(0, None))[1]
 
 
-def place(pieces: tuple[Piece, ...], ends: list[End], is_double: bool, hub: float) -> tuple[Piece, ...]:
-    """`pieces` and one more, on the roomiest of `ends`."""
+def place(pieces: tuple[Piece, ...], ends: list[End], toes: int, hub: float) -> tuple[Piece, ...]:
+    """`pieces` and one more, on the roomiest of `ends`. `toes` is 0 unless it is a double."""
     ground = _Ground(enumerate(pieces), hub)
     for is_tight in (False, True):
-        if piece := _cheapest(choice for end in ends for choice in ground.choices(end, is_double, is_tight)):
+        if piece := _cheapest(choice for end in ends for choice in ground.choices(end, toes, is_tight)):
             return (*pieces, piece)
-    wishes = [_straight_on(ground, end, is_double) for end in ends]
+    wishes = [_straight_on(ground, end, toes) for end in ends]
     shifted = [result for wish in wishes if (result := _make_room((*pieces, wish), hub))]
     if shifted:
         return max(shifted, key=lambda result: sum(old == new for old, new in zip(pieces, result, strict=False)))
     return (*pieces, _set_apart(ground, wishes[0]))
 
 
-def _straight_on(ground: _Ground, end: End, is_double: bool) -> Piece:
+def _straight_on(ground: _Ground, end: End, toes: int) -> Piece:
     parent = ground.spots[end]
-    return Piece(end, tuple(chickie(parent, 0)) if is_double else (follow(parent, 0),))
+    return Piece(end, tuple(chickie(parent, 0, toes)) if toes else (follow(parent, 0),))
 
 
 def _line_to(pieces: tuple[Piece, ...], number: int) -> list[int]:
@@ -145,7 +145,7 @@ def _make_room(pieces: tuple[Piece, ...], hub: float) -> tuple[Piece, ...] | Non
             assert piece.on
             unmoved = ground.spots[piece.on] == pieces[piece.on.piece].spots[piece.on.spot]
             if not (unmoved and stuck not in loose and ground.has_room(piece)):
-                choices = ground.choices(piece.on, len(piece.spots) > 1, is_tight=True)
+                choices = ground.choices(piece.on, len(piece.spots) - 1, is_tight=True)
                 shake = 2 * (max(failures.values()) - 1) * (stuck in urgent)
                 found = _cheapest((cost + shake * jitter.random(), choice) for cost, choice in choices)
                 if not found:

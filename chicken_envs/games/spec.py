@@ -10,7 +10,7 @@ import numpy as np
 from gymnasium import spaces
 
 from chicken_envs.compiled import Array, State
-from chicken_envs.errors import BadInput, IllegalMove, quoted
+from chicken_envs.errors import BadInput, IllegalMove, quoted, unknown
 from chicken_envs.games.interface import HISTORY, PLAYING, TRUNCATED, read_event
 from chicken_envs.options import Option, check_options, find_option, one_of, whole_number
 
@@ -264,32 +264,36 @@ class Spec(ABC):
     def parse_outcome(self, text: str, state: State) -> Sequence[int]:
         """The inverse of `outcome_text`. Refuses an outcome that cannot come up in `state`."""
 
-    @abstractmethod
     def _complete(self, options: dict[str, Any]) -> dict[str, Any]:
         """Fills in the options that follow from others, and refuses those that clash."""
+        return options
 
-    @abstractmethod
-    def _action_names(self) -> Sequence[str]: ...
+    def _fill_rulebook(self, rules: Any) -> None:  # noqa: B027
+        """Writes the fields of `RULES` that are neither options nor the places of the observation's fields."""
 
-    @abstractmethod
-    def _layout(self) -> Sequence[Field]: ...
-
-    @abstractmethod
-    def _fill_rulebook(self, rules: Any) -> None: ...
-
-    @abstractmethod
-    def _point_worth(self) -> float: ...
-
-    @abstractmethod
     def _tidy_move(self, words: str) -> str:
         """The name of the action that lower-case `words` mean, or an error that says why there is none."""
+        raise unknown("move", words, self.action_names)
+
+    @abstractmethod
+    def _action_names(self) -> Sequence[str]:
+        """Each action in notation, in lower case."""
+
+    @abstractmethod
+    def _layout(self) -> Sequence[Field]:
+        """The fields that `observe` writes, in order."""
+
+    @abstractmethod
+    def _point_worth(self) -> float:
+        """What one point of score pays under `reward="points"`. It is negative where the lowest score wins."""
 
     @abstractmethod
     def _event(self, kind: int, what: int, points: int) -> View:
         """An event of the history: `event`, its kind; `text`, to follow a player's name; and its details."""
 
     @abstractmethod
-    def _view(self, state: State, seat: int) -> View: ...
+    def _view(self, state: State, seat: int) -> View:
+        """The keys of a view that are the game's own."""
 
 
 def _slices(layout: Sequence[Field]) -> dict[str, slice]:

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 
 from chicken_envs import BadInput, game_spec
 from chicken_envs.drawing import placing
-from chicken_envs.drawing.layout import lay_out
+from chicken_envs.drawing.layout import lay_out, layout_of
 from playing import OPTIONS, SEEDS, finished, positions
 
 
@@ -36,7 +36,7 @@ def meet(one, other):
 
 
 def check_layout(view):
-    layout = lay_out(view["table"], view["rules"]["opening_arms"])
+    layout = layout_of(view["table"], view["rules"])
     assert [f"{tile.touching}-{tile.left_open}" for tile in layout.tiles] == view["table"]
     assert sorted(end.pip for end in layout.ends if not end.owed) == view["open_ends"]
     owed = [end for end in layout.ends if end.owed]

@@ -82,10 +82,8 @@ def check_positions(spec: Spec, observations: Array, masks: Array, threads: int 
     Returns:
         For each row, whether it is a position.
     """
-    kinds, game = np.empty(len(masks), _BYTE), (np.zeros(1, spec.STATE), spec.rulebook)
-    if not all(
-        over_rows(_classify, len(masks), threads, *game, observations, masks, np.empty_like(observations), kinds)
-    ):
+    kinds, blank, spare = np.empty(len(masks), _BYTE), np.zeros(1, spec.STATE), np.empty_like(observations)
+    if not all(over_rows(_classify, len(masks), threads, blank, spec.rulebook, observations, masks, spare, kinds)):
         rows = np.flatnonzero(kinds >= NO_POSITION)
         for row in rows[~_is_finished(spec, observations[rows], masks[rows])][:1]:
             if kinds[row] == WRONG_MASK:

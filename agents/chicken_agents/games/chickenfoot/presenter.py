@@ -11,7 +11,7 @@ from chicken_agents.core.presenter import Presenter, Rule, legal_moves
 from chicken_agents.games.chickenfoot.rules_text import LABELS, rules_of
 from chicken_agents.games.chickenfoot.terminal_picture import table_picture
 from chicken_envs import Spec, Table
-from chicken_envs.drawing.layout import lay_out
+from chicken_envs.drawing.layout import layout_of
 from chicken_envs.games import View
 from chicken_envs.games.chickenfoot.state import FIRST_PLAY
 
@@ -142,10 +142,10 @@ def _drawn(view: View) -> View:
 
 
 def _layout(laid: list[str], rules: dict[str, Any]) -> dict[str, Any]:
-    return _laid_out(tuple(laid), rules["opening_arms"])
+    return _laid_out(tuple(laid), tuple(rules.items()))
 
 
 @lru_cache(maxsize=256)  # all seats see one layout, and a draw or a pass leaves it as it is
-def _laid_out(laid: tuple[str, ...], opening_arms: int) -> dict[str, Any]:
-    layout = lay_out(laid, opening_arms)
+def _laid_out(laid: tuple[str, ...], rules: tuple[tuple[str, Any], ...]) -> dict[str, Any]:
+    layout = layout_of(laid, dict(rules))
     return vars(layout) | {"tiles": [vars(tile) for tile in layout.tiles], "ends": [vars(end) for end in layout.ends]}

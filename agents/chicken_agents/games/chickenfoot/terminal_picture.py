@@ -3,13 +3,13 @@
 from rich.text import Text
 from rich.tree import Tree
 
-from chicken_envs.drawing.layout import Layout, lay_out
+from chicken_envs.drawing.layout import Layout, layout_of
 from chicken_envs.games import View
 
 
 def table_picture(view: View) -> Tree:
     """The opening double, with an arm for each line of tiles that leaves it."""
-    return _arm(lay_out(view["table"], view["rules"]["opening_arms"]), 0)
+    return _arm(layout_of(view["table"], view["rules"]), 0)
 
 
 def _arm(layout: Layout, tile: int) -> Tree:
