@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO, Self
 
-from chicken_envs.errors import BadInput
+from chicken_envs.errors import BadInput, quoted
 from chicken_envs.files import AnyPath, atomic_write, decode, is_stream, open_to_read, wide_encoding, writing
 from chicken_envs.records import Record
 from chicken_envs.stored_work import RECORDS
@@ -54,13 +54,20 @@ def _is_cut_off(line: str) -> bool:
 
 def _spread_games(path: AnyPath, file: BinaryIO) -> list[Any]:
     """The games of a file that is one JSON object or list over any number of lines, as when typed by hand."""
-    lines, size = [], 0
-    for _, line in _lines(path, file):
+    numbers, lines, size = [], [], 0
+    for number, line in _lines(path, file):
         if (size := size + len(line)) > LONGEST_LINE:
             return []
+        numbers.append(number)
         lines.append(line)
     try:
         whole = json.loads("\n".join(lines), parse_float=parse_float)
+    except json.JSONDecodeError as error:
+        slip = lines[error.lineno - 1]
+        if error.lineno == 1 or error.msg == "Extra data" or (slip.startswith(_OPENING) and lines[0][0] != "["):
+            return []  # it has one game a line after all, and the fault is in the first
+        place = f"{path} line {numbers[error.lineno - 1]}"
+        raise BadInput(f"{place} is not valid JSON: {error.msg}, in {quoted(slip)}.") from None
     except (ValueError, RecursionError):
         return []
     return whole if isinstance(whole, list) else [whole] * (len(lines) > 1)

@@ -112,7 +112,7 @@ class Record:
             player_names(spec, _part(data, "players", list, None)),
             _moves(_part(data, "moves", list, [])),
             _part(data, "start", str, None),
-            None if result is None else _lower_keys(result),
+            None if result is None else _result(result),
             None if seed is None else read_whole("A record's seed", seed, 0, 2**128 - 1),
             read_whole("A record's number", data.get("number", 0), 0, LAST_NUMBER),
             _part(data, "notes", dict, {}),
@@ -139,6 +139,14 @@ def _check_other_key(key: str, data: Mapping[str, Any], game: str) -> None:
 
 def _lower_keys(data: Mapping[Any, Any]) -> dict[str, Any]:
     return {str(key).strip().lower(): value for key, value in data.items()}
+
+
+def _result(given: Mapping[Any, Any]) -> dict[str, Any]:
+    result = _lower_keys(given)
+    for key in ("scores", "winners"):
+        if isinstance(result.get(key), list) and not all(type(each) is int for each in result[key]):
+            result[key] = [read_whole(f"Each of a result's {key}", each, -LAST_NUMBER) for each in result[key]]
+    return result
 
 
 def _part(data: Mapping[str, Any], key: str, kind: type, default: Any) -> Any:

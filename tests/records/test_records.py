@@ -76,6 +76,17 @@ def test_typed_numbers_are_read_as_in_any_other_file():
         Record.from_json(TYPED % '"rules": {"max_turns": 10.000}')
 
 
+def test_a_typed_result_may_give_its_numbers_as_text():
+    record = Record.from_json(TYPED % '"result": {"scores": ["1,050", "0"], "winners": ["0"]}')
+    assert record.result == {"scores": [1050, 0], "winners": [0]}
+
+
+def test_a_slip_in_a_game_typed_over_several_lines_is_given_its_own_line(path):
+    path.write_text(TYPED % '\n\n"moves": [\n[0, "roll", "1 1 1 2 6 C"]\n[0, "bank"]]')
+    with pytest.raises(BadInput, match=r"line 5 is not valid JSON: Expecting ',' delimiter, in .*bank"):
+        list(read_records(path))
+
+
 @pytest.mark.parametrize(("slip", "key"), [("rule", "rules"), ("move", "moves"), ("palyers", "players")])
 def test_a_mistyped_key_is_refused_with_the_nearest(slip, key):
     with pytest.raises(BadInput, match=f"'{slip}'. Did you mean '{key}'"):

@@ -23,11 +23,13 @@ class ActionLog:
         self._games, self._actions = [np.zeros(0, np.int32)], [np.zeros(0, np.int16)]
 
     def add(self, slots: Slots) -> None:
+        """Notes the action in each slot that has a game."""
         busy = slots.playing != EMPTY
         self._games.append(slots.playing[busy].astype(np.int32))
         self._actions.append(slots.actions[busy].astype(np.int16))
 
     def by_game(self, games: int) -> list[Array]:
+        """Each game's choices, in order."""
         owners = np.concatenate(self._games)
         actions = np.concatenate(self._actions)[np.argsort(owners, kind="stable")]
         return np.split(actions, np.cumsum(np.bincount(owners, minlength=games))[:-1])
