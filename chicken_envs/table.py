@@ -16,6 +16,7 @@ from chicken_envs.games.history import NO_HISTORIES, blank_histories, tokens_of,
 from chicken_envs.games.interface import PLAYING, TRUNCATED
 from chicken_envs.options import whole_number
 from chicken_envs.records import LAST_NUMBER, Move, Record, player_names
+from chicken_envs.replaying import check_result, fast_forward
 
 if TYPE_CHECKING:
     from chicken_envs.asking import Asker
@@ -320,9 +321,7 @@ class Table:
             except BadInput as error:
                 raise type(error)(f"Move {count} ({quoted(move.name)}): {error}") from None
             yield table
-        reached = table.result
-        if record.result is not None and (not reached or reached != reached | record.result):
-            raise BadInput(f"The record's result is {quoted(record.result)}, but its moves give {reached or 'none'}.")
+        check_result(record, table)
 
     def _take_outcome(self, text: str | None, subject: str) -> None:
         state = self.state
@@ -341,8 +340,7 @@ class Table:
         """A record's game after `move` moves, or all of them. Later luck is `seed`'s, or else the record's own."""
         last = len(record.moves)
         count = last if move is None else whole_number("move", move, 0, last)
-        for made, table in enumerate(cls.replay(record, seed, number)):  # noqa: B007
-            if made == count < last:
-                break
+        table = next(cls.replay(record, seed, number))
+        fast_forward(table, record, count)
         table._settle(record.moves[:count])
         return table

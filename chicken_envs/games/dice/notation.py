@@ -1,5 +1,7 @@
 """Dice as people write them: `1 1 4 4 6 C`, where C is a chicken that is up and - is a blank."""
 
+from functools import lru_cache
+
 from chicken_envs.errors import BadInput, quoted
 from chicken_envs.games.dice.state import ASIDE, BLANK, FACES, MOST_DICE, UP
 
@@ -14,6 +16,7 @@ def split_throw(throw: int) -> tuple[tuple[int, ...], int]:
     return FACES[throw // 3], throw % 3
 
 
+@lru_cache(maxsize=1 << 13)  # a record file has the same few throws over and over
 def parse_throw(text: str) -> int:
     """The number of a throw, typed in any order and case, with any spacing and commas."""
     marks = "".join(text.lower().replace("chicken", "c").replace(",", " ").split())

@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from chicken_envs import Record, Table
 from chicken_envs.compiled import Array
+from chicken_envs.replaying import fast_forward
 
 
 class Decisions(NamedTuple):
@@ -16,7 +15,7 @@ class Decisions(NamedTuple):
     masks: Array
     actions: Array
     states: Array
-    end: Table  # the game after its last move
+    end: Table  # the game after its last move, with no record
 
     @property
     def unforced(self) -> Array:
@@ -24,16 +23,10 @@ class Decisions(NamedTuple):
 
 
 def decisions_of(record: Record) -> Decisions:
-    spec, count = record.spec, len(record.moves)
-    observations, masks = np.zeros((count, spec.features), np.float32), np.zeros((count, spec.actions), np.int8)
-    states = np.zeros(count, spec.STATE)
-    for made, table in enumerate(Table.replay(record)):
-        if made < count and table.to_move is not None:
-            observations[made], masks[made], _ = table.observe()
-            states[made] = table.state
-    seats = np.array([move.seat for move in record.moves], np.int64)
-    actions = np.array([spec.parse_action(move.name) for move in record.moves], np.int64)
-    return Decisions(seats, observations, masks, actions, states, table)
+    """Replays a record, and raises `BadInput` if its moves or its result are wrong."""
+    table = next(Table.replay(record))
+    made = fast_forward(table, record, len(record.moves), keep_rows=True)
+    return Decisions(made.seats, made.observations, made.masks, made.actions, made.states, table)
 
 
 def shares_of(table: Table) -> list[float] | None:
