@@ -20,6 +20,7 @@ from chicken_envs.typed_numbers import parse_float
 
 LONGEST_LINE = 32 << 20
 _BLANKS = " \t\r\n\0\x1a\ufeff\xa0"
+_SAFE = "The games written to it before are safe."
 _OPENING = '{"format"'
 _HALF_A_WORD = re.compile(r"[\w.+\\-]*")  # such as fals, or the start of a number or an escape
 
@@ -231,7 +232,7 @@ class RecordWriter:
     def write_all(self, records: Iterable[Record | str]) -> None:
         """Adds several games at once, which is quicker. On a full disk none of them is added."""
         lines = b"".join(map(_encoded, records))
-        with writing(self.path, "The games written to it before are safe."):
+        with writing(self.path, _SAFE):
             if self._stream:
                 self._stream.write(lines)
                 self._stream.flush()
@@ -273,7 +274,8 @@ class RecordWriter:
     def close(self) -> None:
         """Ends the writing. A `with` block does this by itself."""
         if self._stream:
-            self._stream.close()
+            with writing(self.path, _SAFE):
+                self._stream.close()
 
     def __enter__(self) -> Self:
         return self

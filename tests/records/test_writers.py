@@ -151,3 +151,9 @@ def test_games_go_through_a_pipe(path):
         read = threads.submit(numbers, path)
         add(path, 3)
     assert read.result() == [3]
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_closing_a_full_device_does_not_hide_which_file_it_was():
+    with pytest.raises(BadInput, match="Cannot write /dev/full: No space left"):
+        add("/dev/full", 1)
