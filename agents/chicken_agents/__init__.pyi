@@ -3,6 +3,8 @@
 
 from .apps.coach.advice import advise as advise
 from .apps.coach.review import review_game as review_game
+from .apps.serving import serve as serve
+from .apps.study.report.reporting import report_games as report_games
 from .apps.terminal.play import play_game as play_game
 from .apps.terminal.play import resume_game as resume_game
 from .evaluation.grading.grades import grade_agent as grade_agent

@@ -102,6 +102,8 @@ RENAMED: dict[str, dict[str, str]] = {
     "people.study.plan": {"Plan": "apps.study.study_file:Study", "read_plan": "apps.study.study_file:read_study"},
     "runs.folder": {name: f"core.checkpoints:{name}" for name in ("weights_of", "checkpoint_name", "checkpoints_of")}
     | {"Run": "training.run:Run"},
+    "reports.page": {"Html": "core.reports.page:Markup"},
+    "runs.folder": {name: f"core.checkpoints:{name}" for name in ("weights_of", "checkpoint_name", "checkpoints_of")},
     "search.lookout": {"Lookout": "games.chickenfoot.search.evaluator:Evaluator"},
 }
 

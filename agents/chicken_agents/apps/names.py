@@ -1,5 +1,6 @@
 """How people are named in records: `human:Ann`."""
 
+import re
 import unicodedata
 
 from chicken_envs import BadInput
@@ -18,6 +19,11 @@ def checked_name(text: str) -> str:
     if any(unicodedata.category(mark) in ("Cc", "Cs") or mark in _TURNS_TEXT_ROUND for mark in name):
         raise BadInput(f"The name {quoted(name)} has a control character in it. Leave that out.")
     return name
+
+
+def is_unnamed(person: str) -> bool:
+    """Whether this is what the lobby or the terminal calls someone who gave no name."""
+    return bool(re.fullmatch(r"(?:player \d|human)?", person, re.IGNORECASE))
 
 
 def person_in(player: str) -> str | None:

@@ -4,7 +4,6 @@ import json
 import sqlite3
 import threading
 import time
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -12,39 +11,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from chicken_agents.apps import database
 from chicken_envs import BadInput, Record
 from chicken_envs.records import Move
 
 FILE_NAME = "games.sqlite3"
-APPLICATION, VERSION = 0x43484B4E, 1  # "CHKN"
-
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE studies (name TEXT PRIMARY KEY, token TEXT NOT NULL, plan TEXT NOT NULL);
-CREATE TABLE people (
-    token TEXT PRIMARY KEY, study TEXT NOT NULL REFERENCES studies, number INTEGER NOT NULL, name TEXT NOT NULL,
-    UNIQUE (study, number)
-);
-CREATE TABLE games (
-    id TEXT PRIMARY KEY, head TEXT NOT NULL, result TEXT, started REAL NOT NULL, moved REAL NOT NULL,
-    person TEXT REFERENCES people, place INTEGER, UNIQUE (person, place)
-);
-CREATE INDEX open_games ON games (moved) WHERE result IS NULL;
-CREATE TABLE seats (
-    game TEXT NOT NULL REFERENCES games, seat INTEGER NOT NULL, name TEXT NOT NULL, agent TEXT, token TEXT UNIQUE,
-    PRIMARY KEY (game, seat)
-);
-CREATE TABLE moves (
-    game TEXT NOT NULL REFERENCES games, number INTEGER NOT NULL, seat INTEGER NOT NULL, move TEXT NOT NULL,
-    outcome TEXT, made REAL NOT NULL, PRIMARY KEY (game, number)
-) WITHOUT ROWID;
-CREATE TABLE hints (
-    game TEXT NOT NULL REFERENCES games, number INTEGER NOT NULL, seat INTEGER NOT NULL, PRIMARY KEY (game, number)
-) WITHOUT ROWID;
-PRAGMA application_id = {APPLICATION};
-PRAGMA user_version = {VERSION};
-COMMIT;
-"""
 
 
 class Seat(NamedTuple):
@@ -58,6 +29,30 @@ class Person(NamedTuple):
     study: str
     number: int  # in order of joining, from 0
     name: str
+
+
+class StoredStudy(NamedTuple):
+    id: str  # its first title, unless its file gave another
+    token: str  # the secret in the link for joining
+    design: dict[str, Any]
+    title: str
+    teacher: str | None  # the secret in the teacher's link; None until the study is next started
+    file: str | None
+    agents: dict[str, str]  # by opponent, a fingerprint of the agent behind that name
+
+
+class StudyGame(NamedTuple):
+    token: str
+    seat: int
+    result: dict[str, Any] | None
+    hens: list[str]  # the opponent's names at the table
+
+
+class Progress(NamedTuple):
+    person: Person
+    begun: int  # games
+    finished: int
+    moved: float | None  # when the latest move in any of them was made
 
 
 class NewMoves(NamedTuple):
@@ -77,29 +72,14 @@ class StoredGame:
 
 
 class Store:
-    """Safe to call from any thread."""
+    """Safe to call from any thread. With `read_only`, it is a private copy of the database as it is now."""
 
     def __init__(self, folder: Path, read_only: bool = False) -> None:
         self.path, self._lock = folder / FILE_NAME, threading.RLock()
         try:
-            self._db = self._connect(read_only)
-            self._prepare(read_only)
+            self._db = database.snapshot(self.path) if read_only else database.open_to_write(self.path)
         except sqlite3.Error as error:
             raise BadInput(f"Cannot open the games database {self.path}: {error}.") from None
-
-    def _connect(self, read_only: bool) -> sqlite3.Connection:
-        address = f"{self.path.resolve().as_uri()}?mode={'ro' if read_only else 'rwc'}"
-        return sqlite3.connect(address, uri=True, check_same_thread=False)
-
-    def _prepare(self, read_only: bool) -> None:
-        if not read_only and not self._rows("SELECT 1 FROM sqlite_master"):
-            self._db.executescript(_SCHEMA)
-        if self._rows("PRAGMA application_id") != [(APPLICATION,)]:
-            raise BadInput(f"{self.path} is not a games database. Move it away, or choose another folder.")
-        if self._rows("PRAGMA user_version")[0][0] > VERSION:
-            raise BadInput(f"{self.path} has a version past {VERSION}, the latest known here. Upgrade chicken-envs.")
-        if not read_only:
-            self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")
 
     def close(self) -> None:
         with self._lock:
@@ -142,8 +122,9 @@ class Store:
     def games_open_since(self, moment: float) -> int:
         return self._rows("SELECT count(*) FROM games WHERE result IS NULL AND moved > ?", moment)[0][0]
 
-    def game_ids(self) -> list[str]:
-        return [game for (game,) in self._rows("SELECT id FROM games ORDER BY started")]
+    def game_ids(self, study: str | None = None) -> list[str]:
+        query = "SELECT id FROM games LEFT JOIN people ON token = person WHERE ? IS NULL OR study = ? ORDER BY started"
+        return [game for (game,) in self._rows(query, study, study)]
 
     def game(self, game: str) -> StoredGame:
         with self._change() as db:
@@ -153,6 +134,8 @@ class Store:
             seats = self._rows("SELECT name, agent, token FROM seats WHERE game = ? ORDER BY seat", game)
             moves = self._rows("SELECT seat, move, outcome FROM moves WHERE game = ? ORDER BY number", game)
             hints = dict(self._rows("SELECT seat, count(*) FROM hints WHERE game = ? GROUP BY seat", game))
+            query = "SELECT title FROM studies JOIN people ON study = studies.name WHERE people.token = ?"
+            titles = self._rows(query, person)
         record = Record.from_json(head)
         notes = record.notes | {
             "source": "browser",
@@ -160,20 +143,32 @@ class Store:
             "hints": [hints.get(seat, 0) for seat in range(len(seats))],
             "started": datetime.fromtimestamp(started, UTC).isoformat(timespec="seconds"),
         }
+        if titles:  # the record's own names are the study's id and the agent's version
+            notes |= {"study_title": titles[0][0], "opponent": next(agent for _, agent, _ in seats if agent)}
         whole = replace(record, moves=tuple(map(Move._make, moves)), result=result and json.loads(result), notes=notes)
         return StoredGame(game, whole, tuple(map(Seat._make, seats)), person, place)
 
-    def study(self, name: str) -> tuple[str, dict[str, Any]] | None:
-        """A study's token and plan."""
-        rows = self._rows("SELECT token, plan FROM studies WHERE name = ?", name)
-        return (rows[0][0], json.loads(rows[0][1])) if rows else None
+    def studies(self) -> list[StoredStudy]:
+        """The one that was started last comes last."""
+        rows = self._rows("SELECT name, token, plan, title, teacher, file, agents FROM studies ORDER BY rowid")
+        return [
+            StoredStudy(key, token, json.loads(design), title, teacher, file, json.loads(agents))
+            for key, token, design, title, teacher, file, agents in rows
+        ]
 
-    def set_study(self, name: str, token: str, plan: dict[str, Any]) -> None:
+    def set_study(self, study: StoredStudy) -> None:
+        row = *study[:2], json.dumps(study.design), study.title, study.teacher, study.file, json.dumps(study.agents)
         with self._change() as db:
-            db.execute("REPLACE INTO studies VALUES (?, ?, ?)", (name, token, json.dumps(plan)))
+            db.execute("REPLACE INTO studies VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
-    def people_by_study(self) -> Counter[str]:
-        return Counter(dict(self._rows("SELECT study, count(*) FROM people GROUP BY study")))
+    def joined(self, study: str) -> int:
+        return self._rows("SELECT count(*) FROM people WHERE study = ?", study)[0][0]
+
+    def progress(self, study: str) -> list[Progress]:
+        """Of everyone who has joined, in that order."""
+        query = "SELECT people.*, count(id), count(result), max(moved) FROM people LEFT JOIN games ON person = token"
+        rows = self._rows(f"{query} WHERE study = ? GROUP BY number ORDER BY number", study)
+        return [Progress(Person(*row[:4]), *row[4:]) for row in rows]
 
     def add_person(self, person: Person) -> None:
         with self._change() as db:
@@ -182,8 +177,9 @@ class Store:
     def person(self, token: str) -> Person | None:
         return next(map(Person._make, self._rows("SELECT * FROM people WHERE token = ?", token)), None)
 
-    def games_of(self, person: str) -> list[tuple[str, int, dict[str, Any] | None]]:
-        """The link's token, the seat and the result of each game that a person in a study has begun, in order."""
-        query = "SELECT token, seat, result FROM games JOIN seats ON game = id WHERE person = ? AND token NOT NULL"
-        rows = self._rows(f"{query} ORDER BY place", person)
-        return [(token, seat, result and json.loads(result)) for token, seat, result in rows]
+    def games_of(self, person: str) -> list[StudyGame]:
+        """The games that a person in a study has begun, in order."""
+        hens = "SELECT json_group_array(name) FROM seats WHERE game = id AND agent NOT NULL"
+        query = f"SELECT token, seat, result, ({hens}) FROM games JOIN seats ON game = id"
+        rows = self._rows(f"{query} WHERE person = ? AND token NOT NULL ORDER BY place", person)
+        return [StudyGame(token, seat, end and json.loads(end), json.loads(hens)) for token, seat, end, hens in rows]

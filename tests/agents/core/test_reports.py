@@ -15,7 +15,7 @@ def test_every_part_of_a_page_escapes_text():
     bad = '"><i>'
     parts = page.table([bad], [[bad]], bad), page.note(bad), page.code(bad), page.bullets([bad]), page.plot(b"", bad)
     document = page.page(bad, bad, page.section(bad, bad, *parts))
-    assert "<i>" not in document and document.count("&quot;&gt;&lt;i&gt;") == 13
+    assert "<i>" not in document and document.count("&#34;&gt;&lt;i&gt;") == 15
 
 
 def test_a_terminal_table_lines_up_and_shows_escapes():

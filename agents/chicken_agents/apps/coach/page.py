@@ -1,28 +1,34 @@
 """A review as one HTML file. The replay is made of links, so it needs no script."""
 
+from itertools import groupby
+
+from markupsafe import Markup
+
 from chicken_agents.apps.coach import formatting as words
 from chicken_agents.apps.coach.review import Review
 from chicken_agents.core.reports import page
 from chicken_agents.core.reports.console import how_judged, rules_text
-from chicken_agents.core.reports.page import Html, escape
 from chicken_agents.core.reports.plots import COLOURS
 from chicken_envs import Table, drawing
 
 MOST_PICTURES = 400  # a longer game gets pictures of its graded moves, and text for the others
-_WIDTH, _HEIGHT, _LEFT, _TOP = 900, 240, 48, 34
-_STYLE = Html("""<style>
+_STYLE = Markup("""<style>
 .step { display: none; min-height: 100vh } .step:target, .steps:not(:has(:target)) .step:first-child { display: block }
 .step nav { display: flex; flex-wrap: wrap; gap: .5rem; padding-top: .5rem } .step p { margin: .5rem 0 }
 .step nav > * { padding: .4rem .9rem; border: 1px solid #9aa3ab; border-radius: 6px; text-decoration: none }
-.step nav span { opacity: .4 } .step svg { max-height: 75vh; width: auto } .graded { color: #b3261e; font-weight: 600 }
-.key { margin-right: 1.2rem; white-space: nowrap } td.text:not(:last-child) { white-space: nowrap }
+.step nav a:not([href]) { color: #6b747d; border-style: dashed }
+ .step svg { min-width: 62rem }
+@media (min-width: 64rem) { .step pre:has(+ .scroll) { display: none } }
+ .graded { color: #b3261e; font-weight: 600 }
+.key { margin-right: 1.2rem; overflow-wrap: anywhere }
+.graph { display: block; width: calc(100% - 4.2rem); height: 15rem; margin: 1rem 1.2rem 2rem 3rem; overflow: visible }
 </style>""")
+_KEY = Markup('<span class="key"><b style="color:{}" aria-hidden="true">━</b> {}</span>')
 
 
 def review_page(review: Review) -> str:
     rows = [
-        (Html(f'<a href="#move-{move.number}">{move.number}</a>'), *words.move_row(review, move)[1:])
-        for move in words.costliest(review)
+        (_link(str(move.number), move.number), *words.move_row(review, move)[1:]) for move in words.costliest(review)
     ]
     slips = page.table(words.MOVE_COLUMNS, rows, text=len(words.MOVE_COLUMNS)) if rows else words.no_slips(review)
     return page.page(
@@ -36,41 +42,50 @@ def review_page(review: Review) -> str:
     )
 
 
-def _graph(review: Review) -> Html:
+def _graph(review: Review) -> Markup:
+    """Places are shares of the graph's size, so that its text keeps its own size on a phone."""
     count, parts, keys = max(len(review.moves), 1), [], []
-
-    def point(made: int, chance: float) -> tuple[float, float]:
-        return round(_LEFT + made / count * _WIDTH, 1), round(_TOP / 2 + (1 - chance) * _HEIGHT, 1)
-
     for chance in (0, 0.25, 0.5, 0.75, 1):
-        x, y = point(0, chance)
-        parts.append(f'<path d="M{x} {y}h{_WIDTH}" stroke="#dde1e5"/><text x="{x - 8}" y="{y + 4}">{chance:.0%}</text>')
-    for made in sorted({round(count * part / 5) for part in range(1, 6)}):
-        parts.append(f'<text x="{point(made, 0)[0]}" y="{_HEIGHT + _TOP + 4}">move {made}</text>')
+        y = f"{1 - chance:.0%}"
+        parts.append(Markup(f'<line x2="100%" y1="{y}" y2="{y}" stroke="#dde1e5"/>'))
+        parts.append(Markup(f'<text x="-8" y="{y}" dy="4" text-anchor="end">{chance:.0%}</text>'))
+    for made in sorted({round(count * part / 4) for part in range(5)}):
+        x = f"{made / count:.2%}"
+        parts.append(Markup(f'<line x1="{x}" x2="{x}" y1="100%" y2="103%" stroke="#59626b"/>'))
+        parts.append(Markup(f'<text x="{x}" y="100%" dy="22" text-anchor="middle">{made or "move 0"}</text>'))
     for seat, name in enumerate(words.names_in(review)):
         curve, colour = dict(review.curve(seat)), COLOURS[seat]
-        line = " ".join("{},{}".format(*point(*known)) for known in curve.items())
-        parts.append(f'<polyline points="{line}" fill="none" stroke="{colour}" stroke-width="2"/>')
-        keys.append(f'<span class="key"><b style="color:{colour}">━</b> {escape(name)}</span>')
+        parts.append(_curve(curve, count, colour))
+        keys.append(_KEY.format(colour, name))
         for move in review.moves:
             if move.seat == seat and move.grade:
-                x, y = point(move.number - 1, curve.get(move.number - 1, 0.5))
-                parts.append(
-                    f'<a href="#move-{move.number}"><title>{escape(words.verdict(review, move))}</title>'
-                    f'<circle cx="{x}" cy="{y}" r="6" fill="{colour}" stroke="#fff" stroke-width="2"/></a>'
-                )
-    return Html(
-        f'<figure><svg viewBox="0 0 {_LEFT + _WIDTH + 10} {_HEIGHT + _TOP + 10}" aria-label="Chance to win, by move" '
-        f'font-size="13" text-anchor="end" fill="#59626b">{"".join(parts)}</svg>'
-        f"<figcaption>{''.join(keys)} A dot is a graded move, and opens it in the replay.</figcaption></figure>"
+                x, y = f"{(move.number - 1) / count:.2%}", f"{1 - curve.get(move.number - 1, 0.5):.2%}"
+                dot = Markup(f'<circle cx="{x}" cy="{y}" r="6" fill="{colour}" stroke="#fff" stroke-width="2"/>')
+                parts.append(_link(Markup("<title>{}</title>").format(words.verdict(review, move)) + dot, move.number))
+    has_gaps = any(None in move.chances for move in review.moves)
+    return Markup(
+        '<figure><svg class="graph" role="group" aria-label="Chance to win, by move" font-size="13" fill="#59626b">'
+        "{}</svg><figcaption>{} A large dot is a graded move, and opens it in the replay.{}</figcaption></figure>"
+    ).format(page.joined(parts), page.joined(keys), " A line stops where that chance is not known." * has_gaps)
+
+
+def _curve(known: dict[int, float], count: int, colour: str) -> Markup:
+    """Joins only moves that follow each other. A round cap shows a lone value as a small dot."""
+    runs = groupby(enumerate(known), key=lambda pair: pair[1] - pair[0])
+    lines = (" ".join(f"{made},{1 - known[made]:.4f}" for _, made in run) for _, run in runs)
+    path = "".join(f"M{line}h0" for line in lines)
+    return Markup(
+        f'<svg viewBox="0 0 {count} 1" preserveAspectRatio="none" overflow="visible">'
+        f'<path d="{path}" fill="none" stroke="{colour}" stroke-width="2.5" '
+        'stroke-linecap="round" stroke-linejoin="round" vector-effect="non-scaling-stroke"/></svg>'
     )
 
 
-def _link(label: str, number: int | None) -> str:
-    return f'<a href="#move-{number}">{label}</a>' if number else f"<span>{label}</span>"
+def _link(label: str, number: int | None) -> Markup:
+    return Markup('<a href="#move-{1}">{0}</a>' if number else "<a>{0}</a>").format(label, number)
 
 
-def _steps(review: Review) -> Html:
+def _steps(review: Review) -> Markup:
     """One step for the table before each move, as its mover saw it, and one for the end."""
     names, last, steps = words.names_in(review), len(review.moves), []
     graded = [move.number for move in review.moves if move.grade]
@@ -85,9 +100,15 @@ def _steps(review: Review) -> Html:
         )
         told = f"Move {number} of {last}, {words.verdict(review, review.moves[made])}" if made < last else "The end."
         is_drawn = last <= MOST_PICTURES or number in graded[:MOST_PICTURES]
+        picture = page.scrolling(Markup(drawing.svg(view, names))) if is_drawn else ""
         steps.append(
-            f'<div class="step" id="move-{number}"><nav>{"".join(links)}</nav>'
-            f'<p class="{"graded" * (number in graded)}">{escape(told)}</p>{page.note(words.chances_at(review, made))}'
-            f"{drawing.svg(view, names) if is_drawn else page.code(drawing.text(view, names))}</div>\n"
+            Markup('<div class="step" id="move-{}"><nav>{}</nav><p class="{}">{}</p>{}{}</div>\n').format(
+                number,
+                page.joined(links),
+                "graded" * (number in graded),
+                told,
+                page.note(words.chances_at(review, made)),
+                page.code(drawing.text(view, names)) + picture,  # a narrow screen shows both
+            )
         )
-    return Html(f'<div class="steps">{"".join(steps)}</div>')
+    return Markup('<div class="steps">{}</div>').format(page.joined(steps))

@@ -1,7 +1,7 @@
 """A study's file."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +10,10 @@ from chicken_envs import BadInput, Spec, agent_names, game_spec
 from chicken_envs.errors import quoted, unknown
 from chicken_envs.files import AnyPath, read_toml
 from chicken_envs.games import game_type
-from chicken_envs.options import read_options, whole_number
+from chicken_envs.options import parse_options
+from chicken_envs.typed_numbers import read_whole, whole_number
 
-KEYS = ("name", "welcome", "game", "rules", "opponents", "games", "most_people")
+KEYS = ("name", "id", "welcome", "game", "rules", "opponents", "games", "most_people")
 MOST_OPPONENTS, MOST_GAMES, MOST_PEOPLE, LONGEST_WELCOME = 12, 200, 10_000, 4000
 
 
@@ -24,6 +25,14 @@ class Study:
     opponents: dict[str, str]  # the name in reports, and what to load
     games: int  # for each person
     most_people: int
+    id: str | None = None  # only where the file gives one
+    file: str | None = field(default=None, compare=False)
+
+    @classmethod
+    def from_design(cls, title: str, design: dict[str, Any]) -> "Study":
+        """As much of a study as the database holds. Nobody can join it."""
+        opponents = {name: name for name in design["opponents"]}
+        return cls(title, "", game_spec(design["game"], **design["rules"]), opponents, design["games"], 0)
 
     @property
     def design(self) -> dict[str, Any]:
@@ -33,14 +42,15 @@ class Study:
 
 
 def read_study(path: AnyPath) -> Study:
+    """Reads a study's TOML file. Raises `BadInput`, naming the file and the mistake."""
     table = read_toml(path)
     try:
-        return _plan(table, Path(path))
+        return _study(table, Path(path))
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
 
 
-def _plan(table: dict[str, Any], path: Path) -> Study:
+def _study(table: dict[str, Any], path: Path) -> Study:
     for key in table:
         if key not in KEYS:
             raise unknown("key", key, KEYS)
@@ -51,18 +61,20 @@ def _plan(table: dict[str, Any], path: Path) -> Study:
         raise BadInput(f"rules must be a table, under the heading [rules], not {quoted(rules)}.")
     if misplaced := [key for key in rules if key.lower() in KEYS]:
         raise BadInput(f"{misplaced[0]} is not a rule. Move it above the heading [rules].")
-    options = read_options(game_type(table["game"]).OPTIONS, [f"{key}={value}" for key, value in rules.items()])
+    options = parse_options(game_type(table["game"]).OPTIONS, rules)
     spec, opponents = game_spec(table["game"], **options), _opponents(table.get("opponents"), path.parent)
-    games = whole_number("games", table.get("games", len(opponents) * spec.players), 1, MOST_GAMES)
+    games = read_whole("games", table.get("games", len(opponents) * spec.players), 1, MOST_GAMES)
     if games % len(opponents):
         raise BadInput(f"games must be a multiple of {len(opponents)}, so that all opponents are met equally often.")
     name, welcome = _text(table, "name", path.stem), _text(table, "welcome", "")
-    most_people = whole_number("most_people", table.get("most_people", 200), 1, MOST_PEOPLE)
-    return Study(checked_name(name), welcome, spec, opponents, games, most_people)
+    most_people = read_whole("most_people", table.get("most_people", 200), 1, MOST_PEOPLE)
+    own_id = checked_name(_text(table, "id", "")) if "id" in table else None
+    file = str(path.resolve()).encode(errors="replace").decode()  # a path can hold what UTF-8 cannot
+    return Study(checked_name(name), welcome, spec, opponents, games, most_people, own_id, file)
 
 
 def _text(table: dict[str, Any], key: str, default: str) -> str:
-    text = table.get(key, default)
+    text = str(table[key]) if type(table.get(key)) is int else table.get(key, default)
     if not isinstance(text, str) or len(text) > LONGEST_WELCOME:
         raise BadInput(f"{key} must be a text of at most {LONGEST_WELCOME:,} characters, not {quoted(text)}.")
     return text.strip()

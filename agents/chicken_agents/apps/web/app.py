@@ -14,7 +14,7 @@ from starlette.exceptions import HTTPException
 from chicken_agents.apps.web.game_manager import log
 from chicken_agents.apps.web.guard import Guard
 from chicken_agents.apps.web.refusal import Refusal, no_such_link
-from chicken_agents.apps.web.routes import lobby, qr, seats, study
+from chicken_agents.apps.web.routes import lobby, qr, seats, study, teacher
 from chicken_agents.apps.web.site import Site
 from chicken_envs import BadInput
 
@@ -35,7 +35,7 @@ def make_app(site: Site) -> FastAPI:
     app = FastAPI(
         openapi_url=None, telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False}
     )
-    for module in (seats, lobby, study, qr):  # routes are tried in order, so the busiest go first
+    for module in (seats, lobby, study, teacher, qr):  # routes are tried in order, so the busiest go first
         app.include_router(module.routes(site), prefix="/api")
     for path, page in PAGES.items():
         app.add_api_route(path, _page(page))

@@ -1,7 +1,6 @@
 """Starting and stopping the server."""
 
 import errno
-import os
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,16 +12,19 @@ from chicken_agents.apps.web.app import make_app
 from chicken_agents.apps.web.site import Settings, Site
 from chicken_envs import BadInput
 
+_PORT_REFUSED = (errno.EADDRINUSE, errno.EACCES)
+
 
 def listen(host: str, port: int) -> socket.socket:
     try:
         family, kind, protocol, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
         # With its protocol named, asyncio turns Nagle's algorithm off, which would add 40 ms to most replies.
         return socket.socket(family, kind, protocol, socket.create_server(address[:2], family=family).detach())
-    except (OSError, UnicodeError) as error:
-        code = getattr(error, "errno", None)
-        reason = os.strerror(code) if code and code > 0 else "no such address"
-        cure = "Choose another with --port." if code in (errno.EADDRINUSE, errno.EACCES) else "Check --host."
+    except (socket.gaierror, UnicodeError):
+        raise BadInput(f"Cannot listen on {host}, port {port}: no such address. Check --host.") from None
+    except OSError as error:
+        cure = "Choose another with --port." if error.errno in _PORT_REFUSED else "Check --host."
+        reason = str(error.strerror or error).partition(" (while")[0]  # create_server adds the address again
         raise BadInput(f"Cannot listen on {host}, port {port}: {reason}. {cure}") from None
 
 
@@ -52,6 +54,9 @@ class Server(uvicorn.Server):
             uvicorn.Config(make_app(site), lifespan="off", timeout_keep_alive=60, timeout_graceful_shutdown=3, **quiet)  # type: ignore[arg-type]
         )
         self._site = site
+
+    def stop(self) -> None:
+        self.should_exit = True
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._site.games.close()

@@ -1,94 +1,123 @@
 """One HTML file that needs nothing else: no script, no font, no request.
 
-Every `str` is escaped. Only `Html`, which the functions here return, goes in as it is.
+Every `str` is escaped. Only MarkupSafe's `Markup`, which the functions here return, goes in as it is.
 """
 
 import base64
-import html
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from markupsafe import Markup
+
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
-_STYLE = """
-body { font: 16px/1.5 system-ui, sans-serif; color: #1f2429; background: #fff; max-width: 62rem; margin: 2rem auto;
+_MOST_NARROW_COLUMNS = 3  # on a small screen, each row of a wider table becomes a card
+_LEAST_PIXELS_PER_INCH = 80  # at which a plot's 10-point labels are 11 pixels high
+_STYLE = Markup("""
+body { font: 16px/1.5 system-ui, sans-serif; color: #1f2429; background: #fff; max-width: 68rem; margin: 2rem auto;
        padding: 0 1rem; overflow-wrap: break-word }
 h1 { font-size: 1.7rem; line-height: 1.2 } h2 { font-size: 1.2rem; margin: 2.2rem 0 .5rem }
-.scroll { overflow-x: auto; margin: .8rem 0 }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums }
-th, td { padding: .3rem .7rem; border-bottom: 1px solid #dde1e5; text-align: right; white-space: nowrap }
-thead th { border-bottom: 2px solid #9aa3ab } .text { text-align: left; white-space: normal }
+h3 { font-size: 1rem; margin: 1.6rem 0 0 } .scroll { overflow-x: auto; margin: .8rem 0 }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums; font-size: .94rem }
+th, td { padding: .3rem .6rem; border-bottom: 1px solid #dde1e5; text-align: right }
+td > span { white-space: nowrap } thead th { border-bottom: 2px solid #9aa3ab; vertical-align: bottom }
+.text { text-align: left } .long { overflow-wrap: anywhere; min-width: 8rem }
 caption, figcaption, .note { color: #59626b; font-size: .9rem; text-align: left } caption { caption-side: bottom }
 figure { margin: 1rem 0 } img { max-width: 100%; height: auto }
 pre { background: #f3f5f6; padding: .7rem; white-space: pre-wrap; font-size: .85rem }
-"""
+@media screen and (max-width: 54rem) {
+  .wide { display: flex; flex-direction: column } .wide caption { order: 1; padding-top: .4rem }
+  .wide thead, .wide td:empty { display: none } .wide tbody { display: block }
+  .wide tr { display: grid; grid-template-columns: repeat(auto-fill, minmax(8rem, 1fr)); gap: .3rem .8rem;
+             padding: .6rem 0; border-top: 1px solid #9aa3ab }
+  .wide td { padding: 0; border: 0; text-align: left; line-height: 1.3; overflow-wrap: anywhere }
+  .wide td::before { content: attr(data-label); display: block; color: #59626b; font-size: .8rem; font-weight: 400 }
+  .wide td.text:first-child, .wide td.long { grid-column: 1 / -1 } .wide td.text:first-child { font-weight: 600 }
+}
+""")
 
 
-class Html(str):
-    """Markup that is already safe."""
+def joined(parts: Iterable[object]) -> Markup:
+    return Markup().join(parts)  # type: ignore[arg-type]
 
 
-def escape(*parts: object) -> Html:
-    """The parts joined, with all but `Html` escaped."""
-    return Html("".join(part if isinstance(part, Html) else html.escape(str(part)) for part in parts))
+def paragraph(*parts: object) -> Markup:
+    return Markup("<p>{}</p>\n").format(joined(parts))
 
 
-def paragraph(*parts: object) -> Html:
-    return Html(f"<p>{escape(*parts)}</p>\n")
-
-
-def note(*parts: object) -> Html:
+def note(*parts: object) -> Markup:
     """A paragraph in small print."""
-    return Html(f'<p class="note">{escape(*parts)}</p>\n')
+    return Markup('<p class="note">{}</p>\n').format(joined(parts))
 
 
-def code(text: str) -> Html:
-    return Html(f"<pre>{escape(text)}</pre>\n")
+def code(text: str) -> Markup:
+    return Markup("<pre>{}</pre>\n").format(text)
 
 
-def bullets(items: Iterable[object]) -> Html:
-    return Html(f"<ul>{''.join(f'<li>{escape(item)}</li>' for item in items)}</ul>\n")
+def bullets(items: Iterable[object]) -> Markup:
+    return Markup("<ul>{}</ul>\n").format(joined(map(Markup("<li>{}</li>").format, items)))
 
 
-def table(header: Sequence[object], rows: Iterable[Sequence[object]], caption: str = "", text: int = 1) -> Html:
+def scrolling(content: Markup) -> Markup:
+    """A box that scrolls sideways, by keyboard too, where its content is wider than the screen."""
+    return Markup('<div class="scroll" tabindex="0">{}</div>\n').format(content)
+
+
+def _cell(tag: str, value: object, label: object, is_text: bool) -> Markup:
+    shown = "" if value is None else value if isinstance(value, str) else str(value)
+    is_plain = not isinstance(shown, Markup)
+    is_long = is_plain and (is_text or tag == "th") and any(len(word) > 14 for word in shown.split())
+    if shown and tag == "td" and not is_text:  # a line may break before an interval, and never within one
+        shown = Markup(" ").join(map(Markup("<span>{}</span>").format, re.split(r"\s+(?=[(\[±])", shown)))
+    classes = " ".join(["text"] * is_text + ["long"] * is_long)
+    tag = tag if shown else "td"  # an empty header would be read out as a blank
+    return Markup('<{0} class="{1}" data-label="{2}">{3}</{0}>').format(tag, classes, label, shown)
+
+
+def table(header: Sequence[object], rows: Iterable[Sequence[object]], caption: str = "", text: int = 1) -> Markup:
     """The first `text` columns are set to the left, and the rest, as numbers, to the right. None is an empty cell."""
 
-    def line(tag: str, cells: Sequence[object]) -> str:
-        opening = (f'<{tag} class="text">' if place < text else f"<{tag}>" for place in range(len(cells)))
-        shown = (escape("" if cell is None else cell) for cell in cells)
-        return f"<tr>{''.join(f'{start}{cell}</{tag}>' for start, cell in zip(opening, shown, strict=True))}</tr>\n"
+    def line(tag: str, values: Sequence[object]) -> Markup:
+        cells = (_cell(tag, *pair, place < text) for place, pair in enumerate(zip(values, header, strict=True)))
+        return Markup("<tr>{}</tr>\n").format(joined(cells))
 
-    title = f"<caption>{escape(caption)}</caption>" if caption else ""
-    head, body = line("th", header), "".join(line("td", row) for row in rows)
-    return Html(f'<div class="scroll"><table>{title}<thead>{head}</thead><tbody>{body}</tbody></table></div>\n')
+    return scrolling(
+        Markup('<table class="{}">{}<thead>{}</thead><tbody>{}</tbody></table>').format(
+            "wide" * (len(header) > _MOST_NARROW_COLUMNS),
+            caption and Markup("<caption>{}</caption>").format(caption),
+            line("th", header),
+            joined(line("td", row) for row in rows),
+        )
+    )
 
 
-def plot(figure: Any, description: str) -> Html:
+def plot(figure: Any, description: str) -> Markup:
     """A matplotlib figure, or SVG or PNG bytes, embedded with `description` as its caption and its alt text."""
+    least_width = 0
     if not isinstance(figure, bytes):
         from chicken_agents.core.reports.plots import to_svg
 
-        figure = to_svg(figure)
+        least_width, figure = round(_LEAST_PIXELS_PER_INCH * figure.get_figwidth()), to_svg(figure)
     source = f"data:image/{'png' if figure[1:4] == b'PNG' else 'svg+xml'};base64,{base64.b64encode(figure).decode()}"
-    words = escape(description)
-    return Html(f'<figure><img src="{source}" alt="{words}"><figcaption>{words}</figcaption></figure>\n')
+    image = Markup('<img src="{}" alt="{}" style="min-width:{}px">').format(source, description, least_width)
+    return Markup("<figure>{}<figcaption>{}</figcaption></figure>\n").format(scrolling(image), description)
 
 
-def _blocks(parts: Iterable[object]) -> str:
-    return "".join(part if isinstance(part, Html) else paragraph(part) for part in parts)
+def _blocks(parts: Iterable[object]) -> Markup:
+    return joined(part if isinstance(part, Markup) else paragraph(part) for part in parts)
 
 
-def section(heading: str, *parts: object) -> Html:
+def section(heading: str, *parts: object, level: int = 2) -> Markup:
     """A heading and its parts. Plain text becomes a paragraph."""
-    return Html(f"<section><h2>{escape(heading)}</h2>\n{_blocks(parts)}</section>\n")
+    return Markup("<section><h{0}>{1}</h{0}>\n{2}</section>\n").format(level, heading, _blocks(parts))
 
 
 def page(title: str, *sections: object) -> str:
     """The whole document, to be saved as UTF-8."""
-    document = (
+    document = Markup(
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
-        f"<title>{escape(title)}</title><style>{_STYLE}</style></head>\n"
-        f"<body><main><h1>{escape(title)}</h1>\n{_blocks(sections)}</main></body></html>\n"
-    )
+        "<title>{0}</title><style>{1}</style></head>\n<body><main><h1>{0}</h1>\n{2}</main></body></html>\n"
+    ).format(title, _STYLE, _blocks(sections))
     return document.encode(errors="replace").decode()  # a file's name can hold what UTF-8 cannot

@@ -27,7 +27,12 @@ def to_csv(header: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
     return text.getvalue()
 
 
-def write_csv(path: AnyPath, header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
-    """Replaces a file, whole or not at all. Text beyond ASCII brings the byte order mark that Excel needs for it."""
+def csv_bytes(header: Sequence[object], rows: Iterable[Sequence[object]]) -> bytes:
+    """Text beyond ASCII brings the byte order mark that Excel needs for it."""
     text = to_csv(header, rows)
-    write_whole(path, text.encode("utf-8" if text.isascii() else "utf-8-sig", errors="replace"))
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig", errors="replace")
+
+
+def write_csv(path: AnyPath, header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
+    """Replaces a file, whole or not at all."""
+    write_whole(path, csv_bytes(header, rows))

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -8,8 +9,10 @@ import numpy as np
 import pytest
 
 import paths
+from chicken_agents import report_games
 from chicken_agents.apps.cli.evaluate import main
 from chicken_agents.apps.store import FILE_NAME
+from chicken_agents.apps.study.report import chart, formatting, summary
 from chicken_agents.apps.study.report.figures import across_people, gap_between, of_one_person
 from chicken_agents.apps.study.report.sittings import Sitting
 from chicken_envs import Table, game_spec, load_agent, read_records, write_records
@@ -131,7 +134,7 @@ def test_the_sample_database_keeps_its_study_apart(tmp_path, capsys):
     shutil.copy(SAMPLE, tmp_path / FILE_NAME)
     study, free = report(capsys, tmp_path, "--no-coach")["settings"]
     assert (study["study"], study["joined"], study["completed"], free["study"]) == ("Trial", 2, 1, None)
-    assert [person["name"] for person in study["people"]] == ["1. Script A"]
+    assert [person["name"] for person in study["people"]] == ["1. Script A", "2. Script B"]
     assert [free["people"][0][count] for count in ("finished", "abandoned")] == [1, 1]
 
 
@@ -154,3 +157,70 @@ def test_a_mistake_is_named_and_loses_nothing(tmp_path, monkeypatch, capsys, wor
     assert main(["report", *words]) == 2
     assert error in capsys.readouterr().err
     assert list(read_records("games.jsonl")) == games
+
+
+def test_a_read_only_folder_is_reported_on_and_left_as_it_was(tmp_path, monkeypatch, capsys):
+    shutil.copy(SAMPLE, tmp_path / FILE_NAME)
+    monkeypatch.setattr("os.access", lambda path, mode, **_: path != tmp_path)  # permissions do not stop root
+    assert main(["report", str(tmp_path), "--no-coach"]) == 0
+    printed = capsys.readouterr()
+    assert "By opponent" in printed.out and "--html" in printed.err
+    assert [(file.name, file.read_bytes()) for file in tmp_path.iterdir()] == [(FILE_NAME, SAMPLE.read_bytes())]
+
+
+@pytest.mark.parametrize("flag", ["--records", "--csv", "--html"])
+@pytest.mark.parametrize("name", ["old.jsonl", FILE_NAME])
+def test_no_output_replaces_other_games(tmp_path, capsys, flag, name):
+    write_records(tmp_path / "class/games.jsonl", [terminal_game("Ann", 0)])
+    write_records(tmp_path / "old.jsonl", [terminal_game("Ben", 1)])
+    shutil.copy(SAMPLE, tmp_path / FILE_NAME)
+    before = (tmp_path / name).read_bytes()
+    assert main(["report", str(tmp_path / "class"), flag, str(tmp_path / name)]) == 2
+    assert "left as it is" in capsys.readouterr().err
+    assert (tmp_path / name).read_bytes() == before
+
+
+def test_games_can_be_exported_into_their_own_folder_again_and_again(tmp_path, recwarn):
+    shutil.copy(SAMPLE, tmp_path / FILE_NAME)
+    write_records(tmp_path / "games.jsonl", [terminal_game("Ann", 0)])
+    first, second = (report_games(tmp_path, records=tmp_path / "all.jsonl", coach=False) for _ in range(2))
+    assert first == second and first.games == 5
+    assert not recwarn
+
+
+def report_on(folder, games, **more):
+    write_records(folder / "games.jsonl", games)
+    return report_games(folder, **more)
+
+
+def test_different_games_with_one_id_all_count(tmp_path):
+    games = [replace(terminal_game(f"P{seed}", seed), notes={"id": "same"}) for seed in range(10)]
+    (against,) = report_on(tmp_path, games, coach=False).settings[0].opponents
+    assert (against.games, against.win_rate.units) == (10, 10)
+
+
+def test_people_who_gave_no_name_are_not_one_person(tmp_path):
+    found = report_on(tmp_path, [terminal_game("Player 1", seed) for seed in range(3)], coach=False)
+    assert (len(found.settings[0].people), found.settings[0].opponents[0].win_rate.units) == (3, 3)
+    assert "3 seats had no name" in str(found)
+
+
+def test_the_number_of_people_beside_a_rate_is_those_it_is_made_from(tmp_path):
+    games = [terminal_game(name, 0, moves=10_000 if name in "ABC" else 2) for name in "ABCDE"]
+    assert re.search(r"optimal +3 of 5 ", str(report_on(tmp_path, games, coach=False)))
+
+
+@pytest.mark.parametrize("results", [[-0.2, -0.1, 0.05, 0.19], [-0.3], [1.2, 1.1], [1.4], [0.0, 0.0], [0.3, 0.5]])
+def test_figures_without_luck_lie_in_their_intervals_and_every_dot_is_drawn(results):
+    sittings = [
+        replace(BLANK, person=f"P{n}", game_id=str(n), adjusted=value, loss=value, choices=1, judge="exact")
+        for n, value in enumerate(results)
+    ]
+    setting = summary._setting("dice", sittings, None)
+    for figure in (setting.opponents[0].adjusted, setting.opponents[0].loss_per_move):
+        low, high = figure.interval or (figure.value, figure.value)
+        assert low <= figure.value <= high
+    drawn = chart.chart(setting)
+    assert drawn.count("<circle") == 2 * len(results)
+    assert all(0 <= float(place) <= 100 for place in re.findall(r' (?:cx|x1|x2)="(.*?)%"', drawn))
+    assert formatting.passes_bounds(setting) == (min(results) < 0 or max(results) > 1)

@@ -5,6 +5,7 @@ from itertools import pairwise
 import pytest
 
 import paths
+from chicken_agents.apps.cli.evaluate import main
 from chicken_agents.apps.study.order import meetings, people_for_balance
 from chicken_agents.apps.study.study_file import read_study
 from chicken_envs import BadInput
@@ -94,3 +95,16 @@ def test_a_study_keeps_its_link_design_and_secrets_across_restarts(tmp_path):
         assert [player["agent"] for player in Chair(server, game.token).look()["players"]] == [None, None]
     with pytest.raises(BadInput, match="its games cannot change"), serving(tmp_path, study=replace(plan, games=4)):
         pass
+
+
+def test_numbers_and_switches_are_read_as_people_type_them(tmp_path):
+    typed = STUDY.replace("games = 2", 'games = "2"\nmost_people = 200.0').replace("1000", '"1,000"\nsteal = "yes"')
+    assert plan_in(tmp_path, typed) == plan_in(tmp_path)
+
+
+@pytest.mark.parametrize("in_the_file", [True, False])
+def test_a_missing_opponent_is_named_by_its_path(tmp_path, capsys, in_the_file):
+    plan_in(tmp_path, STUDY.replace('"novice"', '"mine=runs/nope"' if in_the_file else '"novice"'))
+    more = [] if in_the_file else ["--agent", "mine=runs/nope"]
+    assert main(["serve", "--port", "0", "--data", str(tmp_path), "--study", str(tmp_path / "study.toml"), *more]) == 2
+    assert "runs/nope" in capsys.readouterr().err

@@ -29,6 +29,7 @@ class Figure:
 class Results:
     name: str
     people: int
+    people_with_result: int  # those whom the win rate is made from
     games: int  # a game counts once for each person in it
     finished: int
     abandoned: int
@@ -81,6 +82,13 @@ def _rate_interval(rates: list[float]) -> Interval:
     return bounded_interval(rates, seats=1)  # a unit may be a single game
 
 
+def _adjusted_interval(results: list[float]) -> Interval:
+    """It stops at 0 and 1, between which the true rate lies, except on a side where the figure itself passes them."""
+    mean, (low, high) = fmean(results), luck_free_interval(results)
+    least, most = student_interval(results) or (mean, mean)
+    return least if mean < low else low, most if mean > high else high
+
+
 def _loss_per_move(units: Units, is_pooled: bool) -> Figure | None:
     """Pooled, every choice counts alike; otherwise every unit does."""
     totals = [(sum(one.loss or 0 for one in unit), sum(one.choices or 0 for one in unit)) for unit in units]
@@ -90,7 +98,9 @@ def _loss_per_move(units: Units, is_pooled: bool) -> Figure | None:
     ratio = mean_loss / mean_count
     # The delta method: a ratio of means varies as the mean of these does.
     interval = student_interval([ratio + (loss - ratio * count) / mean_count for loss, count in totals])
-    return Figure(ratio, interval and (max(interval[0], 0.0), interval[1]), len(totals))
+    if interval and ratio >= 0:  # estimated losses can add up to less
+        interval = max(interval[0], 0.0), interval[1]
+    return Figure(ratio, interval, len(totals))
 
 
 def _results(name: str, units: Units, is_pooled: bool) -> Results:
@@ -102,13 +112,14 @@ def _results(name: str, units: Units, is_pooled: bool) -> Results:
     return Results(
         name=name,
         people=len({sitting.identity for sitting in sittings}),
+        people_with_result=len({sitting.identity for sitting in sittings if sitting.result is not None}),
         games=len(sittings),
         finished=statuses.count(FINISHED),
         abandoned=statuses.count(ABANDONED),
         no_winner=statuses.count(NO_WINNER),
         hinted=sum(sitting.hints > 0 for sitting in sittings),
         win_rate=rate(lambda sitting: sitting.result),
-        adjusted=_figure((_mean(unit, lambda sitting: sitting.adjusted) for unit in units), luck_free_interval),
+        adjusted=_figure((_mean(unit, lambda sitting: sitting.adjusted) for unit in units), _adjusted_interval),
         loss_per_move=_loss_per_move(units, is_pooled),
         abandoned_as_losses=rate(lambda sitting: 0.0 if sitting.status == ABANDONED else sitting.result),
         without_hints=rate(lambda sitting: None if sitting.hints else sitting.result),
@@ -122,6 +133,10 @@ def across_people(name: str, sittings: Sequence[Sitting]) -> Results:
 
 def of_one_person(sittings: Sequence[Sitting]) -> Results:
     return _results(sittings[0].who, [[sitting] for sitting in sittings], is_pooled=True)
+
+
+def without_games(name: str) -> Results:
+    return _results(name, [], is_pooled=True)
 
 
 def gap_between(sittings: Sequence[Sitting], one: str, other: str) -> Gap | None:

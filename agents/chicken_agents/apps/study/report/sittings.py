@@ -1,10 +1,11 @@
 """A sitting is one person in one game: a row of the sheet, and what every figure is made from."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from chicken_agents.apps.names import person_in
+from chicken_agents.apps.names import is_unnamed, person_in
 from chicken_agents.core.reports.console import rules_text
 from chicken_agents.evaluation.grading.decisions import shares_of
 from chicken_envs import Record, Table
@@ -19,7 +20,7 @@ class Sitting:
     game_id: str
     source: str
     started: str | None
-    study: str | None
+    study: str | None  # its title
     rules: str
     person: str
     participant: int | None  # in a study: the person's number,
@@ -39,11 +40,14 @@ class Sitting:
     adjusted: float | None = None
     exact: bool | None = None
     judge: str | None = None
+    study_id: str | None = None
 
     @property
     def who(self) -> str:
-        """In a study two people may give one name, so their numbers tell them apart."""
-        return self.person if self.participant is None else f"{self.participant}. {self.person}"
+        """Two people may give one name, or none. Their numbers in a study, or else their games, tell them apart."""
+        if self.participant is not None:
+            return f"{self.participant}. {self.person}"
+        return f"{self.person} ({self.game_id})" if is_unnamed(self.person) else self.person
 
     @property
     def identity(self) -> str:
@@ -57,22 +61,34 @@ def _note(record: Record, key: str, kind: type[T]) -> T | None:
 
 
 def _opponent(record: Record, seat: int) -> str:
+    if _note(record, "study", str) and (as_the_teacher_wrote := _note(record, "opponent", str)):
+        return as_the_teacher_wrote
     others = [player for other, player in enumerate(record.players) if other != seat]
     return " + ".join(sorted({player if person_in(player) is None else "people" for player in others}))
 
 
-def sittings_in(record: Record, number: int, review: dict[str, Any] | None) -> Iterator[Sitting]:
-    """`number` names a game that has no id of its own."""
+def game_ids(records: Sequence[Record]) -> list[str]:
+    """A name for each game that no other has: its id, or else its place."""
+    ids = [_note(record, "id", str) for record in records]
+    uses = Counter(ids)
+    return [
+        f"game {place}" if not own else own if uses[own] == 1 else f"{own}, game {place}"
+        for place, own in enumerate(ids, 1)
+    ]
+
+
+def sittings_in(record: Record, game_id: str, review: dict[str, Any] | None) -> Iterator[Sitting]:
     table = Table.from_record(record)
     shares, scores, hints = shares_of(table), table.view(0)["scores"], _note(record, "hints", list) or []
     for seat, player in enumerate(record.players):
         if (person := person_in(player)) is None:
             continue
         yield Sitting(
-            game_id=_note(record, "id", str) or f"game {number}",
+            game_id=game_id,
             source=_note(record, "source", str) or "file",
             started=_note(record, "started", str),
-            study=_note(record, "study", str),
+            study=_note(record, "study_title", str) or _note(record, "study", str),
+            study_id=_note(record, "study", str),
             rules=rules_text(record.spec),
             person=person,
             participant=_note(record, "participant", int),

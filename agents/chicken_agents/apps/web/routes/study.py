@@ -1,42 +1,45 @@
 """A study's link, and each person's own."""
 
-import secrets
+import asyncio
 from typing import Any
 
 from fastapi import APIRouter
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
+from chicken_agents.apps.store import Person
 from chicken_agents.apps.web.refusal import no_such_link
 from chicken_agents.apps.web.site import Site
-from chicken_agents.apps.web.study_service import StudyService
 
 
 class Joining(BaseModel):
     name: str
+    key: str | None = Field(None, pattern="^[0-9a-f]{32}$")
 
 
 def routes(site: Site) -> APIRouter:
     router = APIRouter()
 
-    def usher(token: str | None = None) -> StudyService:
-        if not site.study or not (token is None or secrets.compare_digest(token.encode(), site.study.token.encode())):
+    async def person_of(token: str) -> Person:
+        if not (person := await asyncio.to_thread(site.store.person, token)):
             raise no_such_link()
-        return site.study
+        return person
 
     @router.get("/studies/{token}")
     async def welcome(token: str) -> dict[str, Any]:
-        return usher(token).welcome()
+        return await site.study_behind(token).welcome()
 
     @router.post("/studies/{token}/people", status_code=201)
     async def join(token: str, joining: Joining) -> dict[str, str]:
-        return {"token": await usher(token).join(joining.name)}
+        return {"token": await site.study_behind(token).join(joining.name, joining.key)}
 
     @router.get("/people/{token}")
     async def progress(token: str) -> dict[str, Any]:
-        return await usher().progress(token)
+        person = await person_of(token)
+        return await site.studies[person.study].progress(person)
 
     @router.post("/people/{token}/next")
     async def next_game(token: str) -> dict[str, str]:
-        return {"token": await usher().next_game(token)}
+        person = await person_of(token)
+        return {"token": await site.studies[person.study].next_game(person)}
 
     return router
