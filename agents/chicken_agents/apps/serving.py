@@ -7,7 +7,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -44,8 +44,18 @@ class RunningServer:
 
 
 def house_options() -> list[Option]:
-    """The options of all the games."""
-    return list({option.name: option for kind in GAMES.values() for option in kind.OPTIONS}.values())
+    """The options of all the games. One that several have takes the choices of each."""
+    options: dict[str, Option] = {}
+    for option in (option for kind in GAMES.values() for option in kind.OPTIONS):
+        earlier = options.get(option.name, option).choices
+        options[option.name] = replace(option, choices=tuple(dict.fromkeys((*earlier, *option.choices))))
+    return list(options.values())
+
+
+def _house_rules(given: Mapping[str, Any]) -> dict[str, Any]:
+    rules = parse_options(house_options(), given)
+    preset = rules.pop("preset", None)
+    return {name: value for kind in GAMES.values() for name, value in kind.PRESETS.get(preset, {}).items()} | rules
 
 
 def serve(
@@ -106,7 +116,7 @@ def serve(
             whole_number("max_games", max_games, 1),
             whole_number("max_solves", max_solves),
             None if effort is None else whole_number("effort", effort, LEAST_EFFORT, MOST_EFFORT),
-            parse_options(house_options(), rules or {}),
+            _house_rules(rules or {}),
         )
         for game in GAMES:  # rules that clash stop the start; the seats are for each table to choose
             game_spec(game, **settings.rules_for(game) | {"players": 2})
