@@ -100,10 +100,9 @@ RENAMED: dict[str, dict[str, str]] = {
     },
     "matches.tournament": {"tally_piece": "evaluation.tournaments.tournament:tally_chunk"},
     "people.study.plan": {"Plan": "apps.study.study_file:Study", "read_plan": "apps.study.study_file:read_study"},
+    "reports.page": {"Html": "core.reports.page:Markup"},
     "runs.folder": {name: f"core.checkpoints:{name}" for name in ("weights_of", "checkpoint_name", "checkpoints_of")}
     | {"Run": "training.run:Run"},
-    "reports.page": {"Html": "core.reports.page:Markup"},
-    "runs.folder": {name: f"core.checkpoints:{name}" for name in ("weights_of", "checkpoint_name", "checkpoints_of")},
     "search.lookout": {"Lookout": "games.chickenfoot.search.evaluator:Evaluator"},
 }
 
