@@ -3,8 +3,10 @@
 import importlib
 import inspect
 import os
+import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
@@ -17,6 +19,7 @@ from chicken_envs.errors import BadInput, MissingExtra, describe, quoted, raised
 from chicken_envs.games import Spec, game_spec
 from chicken_envs.options import whole_number
 from chicken_envs.threads import MOST_THREADS
+from chicken_envs.typed_numbers import read_whole
 
 LONGEST_NAME = 1000
 
@@ -114,10 +117,10 @@ def _build(name: Any, spec: Spec, seed: int) -> Any:
 
 
 def _settings(name: str, factory: Callable[..., Any], text: str) -> dict[str, Any]:
-    """Reads `key=value,key=value` for a factory's keyword-only parameters."""
+    """Reads `key=value,key=value` for a factory's keyword-only parameters. A comma before a digit is a number's."""
     allowed = [key for key, kind in inspect.signature(factory).parameters.items() if kind.kind == kind.KEYWORD_ONLY]
     settings: dict[str, Any] = {}
-    for pair in filter(str.strip, text.split(",")):
+    for pair in filter(str.strip, re.split(r",(?!\s*\d)", text)):
         key, equals, value = (part.strip() for part in pair.partition("="))
         if not allowed:
             raise BadInput(f"{name} takes no settings, and was given {quoted(text)}.")
@@ -127,7 +130,9 @@ def _settings(name: str, factory: Callable[..., Any], text: str) -> dict[str, An
             raise BadInput(f"Write a setting as {name}:{key}=VALUE.")
         if key.lower() in settings:
             raise BadInput(f"{name} is given {key} twice.")
-        settings[key.lower()] = int(value) if value.removeprefix("-").isdecimal() else value
+        settings[key.lower()] = value
+        with suppress(BadInput):  # what is no whole number stays a text, for the factory to judge
+            settings[key.lower()] = read_whole(key, value, -(2**63))
     return settings
 
 

@@ -54,22 +54,27 @@ class Referee:
             actions = actions.copy()
             if (row := kernels.substitute(games, self._spec.rulebook, actions, least, replaced)) >= 0:
                 raise illegal_move(self._spec, games[row : row + 1], int(actions[row]))
-            if not self._warned and replaced.any():
-                self._warned = True
-                warnings.warn(
-                    "An illegal action was replaced by a random legal one. Choose among the actions that "
-                    f"{self._where_masks_are} allows, as sb3_contrib's MaskablePPO does, or pass on_illegal='raise'.",
-                    stacklevel=4,
-                )
+            self.warn_once(replaced)
         else:
             refuse_illegal(self._spec, games, rows, actions, least, threads)
         return actions, replaced
+
+    def warn_once(self, replaced: Array) -> None:
+        """Warns the first time that any action is `replaced`."""
+        if self.substitutes and not self._warned and replaced.any():
+            self._warned = True
+            warnings.warn(
+                "An illegal action was replaced by a random legal one. Choose among the actions that "
+                f"{self._where_masks_are} allows, as sb3_contrib's MaskablePPO does, or pass on_illegal='raise'.",
+                stacklevel=4,
+            )
 
 
 class ActionSpace(spaces.Discrete):
     """Discrete, with a masked `sample` that does not take longer than a whole step."""
 
     def sample(self, mask: Any = None, probability: Any = None) -> Any:
+        """As `Discrete.sample`. The mask may also be bools."""
         plain = type(mask) is np.ndarray and mask.shape == (self.n,) and mask.dtype.char in "b?"
         if plain and probability is None:
             legal = mask.nonzero()[0]

@@ -1,10 +1,8 @@
 """The PettingZoo environment: every seat is an agent and every move is a step."""
 
 import copy
-import os
-from collections import deque
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,21 +13,49 @@ from pettingzoo import AECEnv
 from chicken_envs.compiled import Array
 from chicken_envs.compiled.rng import check_seed
 from chicken_envs.envs.actions import ActionSpace, Referee
-from chicken_envs.envs.rendering import METADATA, Screen, notebook_picture
-from chicken_envs.errors import BadInput, unknown
+from chicken_envs.envs.keywords import step_limit, switch
+from chicken_envs.envs.rendering import Screen, check_render_mode, new_metadata, notebook_picture
+from chicken_envs.envs.starts import read_start
+from chicken_envs.errors import unknown
 from chicken_envs.games import Spec, View, game_spec
-from chicken_envs.games.interface import FINISHED
+from chicken_envs.games.history import tokens_of
+from chicken_envs.games.interface import FINISHED, MOST_SEATS
 from chicken_envs.games.kernels import OVER, PAID, REFUSED, SEAT, step_one
 from chicken_envs.options import suggest_keywords
-from chicken_envs.record_files import read_records
 from chicken_envs.records import Record
-from chicken_envs.table import Table, illegal_move
+from chicken_envs.table import Table, global_states, illegal_move
 
 _FIRST_ROW = np.zeros(1, np.int64)
+_SEATS = [_FIRST_ROW + seat for seat in range(MOST_SEATS)]
 
 
 class ChickenEnv(AECEnv):
-    """Agents are `player_0`, `player_1`, ... An observation is `{"observation", "action_mask"}`."""
+    """One game as a PettingZoo `AECEnv`. Its agents are `player_0`, `player_1`, ...
+
+    An observation is `{"observation", "action_mask"}`. An agent often moves several times in a row.
+
+    >>> env = ChickenEnv("dice", target=2000)
+    >>> env.reset(seed=0, options={"position": {"scores": [1500, 900], "to_move": 1}})
+    >>> env.agent_selection
+    'player_1'
+
+    Args:
+        game: A game's name, or a spec.
+        reward: `"win"` or `"points"`.
+        on_illegal: `"raise"`, or `"substitute"` to make a random legal move in its place.
+        render_mode: `"ansi"`, `"rgb_array"` or `"human"`.
+        reveal: Whether renderings show every hand.
+        history: Whether an observation also has the tokens of the public events, under `"history"`.
+        max_cycles: Truncates a game once it has had this many steps for each seat.
+        options: The game's rule options.
+
+    Attributes:
+        game_spec: The game and its rules.
+        fields: Which slice of an observation holds what.
+    """
+
+    _shows_history = False
+    _most_steps = _steps = 0
 
     def __init__(
         self,
@@ -39,15 +65,21 @@ class ChickenEnv(AECEnv):
         on_illegal: str = "raise",
         render_mode: str | None = None,
         reveal: bool = False,
+        history: bool = False,
+        max_cycles: int | None = None,
         **options: Any,
     ) -> None:
         super().__init__()
         with suggest_keywords(ChickenEnv):
             self.game_spec = spec = game_spec(game, **options)
-        self.metadata = {**METADATA, "name": f"{spec.game}_v0", "is_parallelizable": False}
-        self.fields, self.reveal = spec.fields, reveal
-        self._screen = Screen(render_mode)
-        self.render_mode = self._screen.mode
+        self.metadata = new_metadata(name=f"{spec.game}_v0", is_parallelizable=False)
+        self.fields, self.reveal, self._shows_history = (
+            spec.fields,
+            switch("reveal", reveal),
+            switch("history", history),
+        )
+        self._screen, self.render_mode = Screen(), check_render_mode(render_mode)
+        self._most_steps = (step_limit("max_cycles", max_cycles) or 0) * spec.players
         self._per_point = spec.per_point(reward)
         self._referee = Referee(spec, on_illegal, 'observation["action_mask"]')
         self.possible_agents = [f"player_{seat}" for seat in range(spec.players)]
@@ -56,6 +88,7 @@ class ChickenEnv(AECEnv):
         self.observation_spaces = {
             agent: spaces.Dict(
                 {"observation": spec.observation_space, "action_mask": spaces.Box(0, 1, (spec.actions,), np.int8)}
+                | ({"history": spec.history_space} if self._shows_history else {})
             )
             for agent in self._seats
         }
@@ -67,13 +100,25 @@ class ChickenEnv(AECEnv):
         self._rewards = np.zeros(spec.players, np.float64)
 
     def observation_space(self, agent: str) -> spaces.Space:
+        """The space of `agent`'s observations."""
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> spaces.Space:
+        """The space of `agent`'s actions. Give its `sample` the observation's mask."""
         return self.action_spaces[agent]
+
+    @cached_property
+    def state_space(self) -> spaces.Box:
+        """The space of `state()`. `game_spec.state_fields` says which slice holds what."""
+        return self.game_spec.state_space
+
+    def state(self) -> Array:
+        """The global state, for a central critic: the observation of the seat to move, then every other hand."""
+        return np.asarray(global_states(self.game_spec, self.table.games, _FIRST_ROW + (self.table.to_move or 0))[0])
 
     @property
     def table(self) -> Table:
+        """The game in play. Make its moves through `step`."""
         if self._table is None:
             raise ResetNeeded("There is no game yet: call reset() first.")
         return self._table
@@ -84,32 +129,20 @@ class ChickenEnv(AECEnv):
         return self._seats[agent]
 
     def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
-        """Starts the seed's next game, or game `options["game"]`, or `options["record"]` after `options["move"]`."""
-        options = options or {}
-        known, number = self._luck if seed is None else (seed, 0)
+        """Starts game 0 of `seed`, or without one the next game.
+
+        Args:
+            seed: Picks the games from here on.
+            options: `"game"` picks a game by its number. `"position"` starts dice from a position. `"record"` goes
+                on with a recorded game, after `"move"` moves or after all.
+        """
+        start, (known, number) = read_start(self.game_spec, options), self._luck if seed is None else (seed, 0)
         known = check_seed(known)
-        if options.get("record") is None:
-            if options.get("move") is not None:
-                raise BadInput('The option "move" counts the moves of a record: give "record" with it.')
-            table = Table(self.game_spec, known, options.get("game", number))
-            number = table.number + 1
-        else:
-            table = Table.from_record(self._own(options["record"]), options.get("move"), seed, options.get("game"))
-            table.state["rewarded"] = table.state["scores"]
-        self._luck = known, number
+        table = start.table(self.game_spec, known, number, seed is not None)
+        self._luck = known, table.number + 1 if start.record is None else number
         self._sit_down(table)
         if self.render_mode == "human":
             self.render()
-
-    def _own(self, given: Any) -> Record:
-        if isinstance(given, str) and given.lstrip().startswith("{"):
-            given = Record.from_json(given)
-        elif isinstance(given, str | os.PathLike):
-            given = next(iter(deque(read_records(given, check=False), maxlen=1)), None)
-        record = given if isinstance(given, Record) else Record.from_dict(given)
-        if (record.spec.game, record.spec.rules) != (self.game_spec.game, self.game_spec.rules):
-            raise BadInput(f"The record is of {record.spec}, but this environment plays {self.game_spec}.")
-        return replace(record, spec=self.game_spec)
 
     def _sit_down(self, table: Table) -> None:
         self._table, self.agents = table, list(self.possible_agents)
@@ -118,7 +151,7 @@ class ChickenEnv(AECEnv):
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: self._info(False) for agent in self.agents}
-        self._skip_agent_selection, self._was_paid = None, False
+        self._skip_agent_selection, self._was_paid, self._steps = None, False, 0
         self._mover = None if table.over else self.possible_agents[table.to_move or 0]
         self.agent_selection = self._mover or self.agents[0]
         self._observation, self._mask, _ = table.observe()
@@ -133,7 +166,13 @@ class ChickenEnv(AECEnv):
         ended.update(dict.fromkeys(self.agents, True))
         self._mover = None
 
+    def _cut_short(self) -> None:
+        """A game cannot go on without one of its seats, so all that are still in it are truncated."""
+        self.truncations.update({agent: True for agent in self.agents if not self.terminations[agent]})
+        self._mover = None
+
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        """The selected agent's observation, reward since its last move, terminated, truncated and info."""
         if self._table is None:
             raise ResetNeeded("There is no game yet: call reset() first.")
         agent = self.agent_selection
@@ -141,17 +180,22 @@ class ChickenEnv(AECEnv):
         return seen, reward, self.terminations[agent], self.truncations[agent], self.infos[agent]
 
     def observe(self, agent: str) -> dict[str, Array]:
+        """What `agent` sees. Its mask is all zeros unless it is to move."""
         if self._mover and agent == self._mover:
-            return {"observation": self._observation.copy(), "action_mask": self._mask.copy()}
-        observation, mask, _ = self.table.observe(self._seat(agent))
-        return {"observation": observation, "action_mask": mask}
+            seen: dict[str, Array] = {"observation": self._observation.copy(), "action_mask": self._mask.copy()}
+        else:
+            observation, mask, _ = self.table.observe(self._seat(agent))
+            seen = {"observation": observation, "action_mask": mask}
+        if self._shows_history:
+            seat = _SEATS[self._seats[agent]]
+            seen["history"] = tokens_of(self.game_spec, self.table.histories, _FIRST_ROW, seat)[0]
+        return seen
 
     def step(self, action: Any) -> None:
+        """Makes the selected agent's move. An agent that is terminated or truncated leaves by `step(None)`."""
         table, spec, agent = self._table or self.table, self.game_spec, self._mover
-        if agent is None:
-            if not self.agents:
-                raise ResetNeeded("The game is over and every agent has left: call reset().")
-            self._was_dead_step(action)
+        if agent is None or self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
+            self._leave(action)
             return
         action = int(action) if type(action) is np.int64 else action
         if type(action) is not int or not 0 <= action < spec.actions:
@@ -180,8 +224,19 @@ class ChickenEnv(AECEnv):
             self._end()
         else:
             self.agent_selection = self._mover = self.possible_agents[news & SEAT]
+            if self._most_steps:
+                self._steps += 1
+                if self._steps >= self._most_steps:
+                    self._cut_short()
         if self.render_mode == "human":
             self.render()
+
+    def _leave(self, action: Any) -> None:
+        if not self.agents:
+            raise ResetNeeded("The game is over and every agent has left: call reset().")
+        if self._mover is not None and action is None:  # a wrapper has ended this agent's game
+            self._cut_short()
+        self._was_dead_step(action)
 
     def _substituted(self, agent: str, action: int) -> int:
         is_illegal = not self._mask[action]
@@ -191,9 +246,11 @@ class ChickenEnv(AECEnv):
         return action
 
     def action_name(self, action: int) -> str:
+        """An action in the notation of records, such as `keep 1 5` or `play 6-3`."""
         return self.game_spec.action_name(action)
 
     def parse_action(self, text: str) -> int:
+        """The inverse of `action_name`."""
         return self.game_spec.parse_action(text)
 
     def view(self, agent: str) -> View:
@@ -201,21 +258,22 @@ class ChickenEnv(AECEnv):
         return self.table.view(self._seat(agent))
 
     def record(self, players: Sequence[str] | None = None) -> Record:
+        """The game so far, with every hand. A fork, or a game from a position, has none."""
         return self.table.record(players)
 
     def fork(self, agent: str, seed: int | None = None) -> "ChickenEnv":
         """A copy in which all that `agent` cannot know is drawn anew, for a search of your own."""
         table = self.table.fork(self._seat(agent), seed)
         twin = copy.copy(self)
-        for name in ("agents", "rewards", "_cumulative_rewards", "terminations", "truncations", "_rewards"):
+        for name in ("agents", "rewards", "_cumulative_rewards", "terminations", "truncations", "_rewards", "metadata"):
             setattr(twin, name, getattr(self, name).copy())
         twin.infos = {name: dict(info) for name, info in self.infos.items()}
         twin.action_spaces = {name: ActionSpace(self.game_spec.actions) for name in self._seats}
         for seat, space in enumerate(twin.action_spaces.values()):
             space.seed(table.seed * len(self._seats) + seat)
         twin._table, twin._luck, twin._referee = table, (table.seed, 1), copy.copy(self._referee)
-        twin._screen = Screen(None if self.render_mode == "human" else self.render_mode)
-        twin.render_mode = twin._screen.mode
+        twin._screen = Screen()
+        twin.render_mode = None if self.render_mode == "human" else self.render_mode
         twin._observation, twin._mask, _ = table.observe()
         return twin
 
@@ -224,10 +282,11 @@ class ChickenEnv(AECEnv):
 
     def render(self, agent: str | None = None, reveal: bool | None = None) -> Any:
         """Shows `agent`'s view, by default that of the agent to move. `reveal` shows every hand."""
-        return self._screen.show(self._shown(agent, reveal), self.metadata["render_fps"])
+        return self._screen.show(self._shown(agent, reveal), self.render_mode, self.metadata["render_fps"])
 
     def _repr_svg_(self) -> str | None:
         return None if self._table is None else notebook_picture(self._shown())
 
     def close(self) -> None:
+        """Closes the window, if there is one."""
         self._screen.close()

@@ -11,11 +11,12 @@ from chicken_envs.compiled.rng import check_seed, streams
 from chicken_envs.context import Context
 from chicken_envs.envs.action_log import ActionLog
 from chicken_envs.envs.actions import Referee, as_actions
+from chicken_envs.envs.keywords import switch
 from chicken_envs.errors import BadInput, unknown
 from chicken_envs.games import Spec, View, game_spec, kernels
 from chicken_envs.games.history import NO_HISTORIES, blank_histories, tokens_of, track_games
 from chicken_envs.games.interface import PLAYING, blank_states
-from chicken_envs.options import whole_number
+from chicken_envs.options import suggest_keywords, whole_number
 from chicken_envs.records import LAST_NUMBER
 from chicken_envs.table import Table, global_states
 from chicken_envs.threads import MOST_THREADS, over_rows
@@ -71,7 +72,9 @@ class Batch:
         history: bool = False,
         **options: Any,
     ) -> None:
-        spec = game_spec(game, **options)
+        with suggest_keywords(Batch):
+            spec = game_spec(game, **options)
+        autoreset, history = switch("autoreset", autoreset), switch("history", history)
         self._set_up(spec, size, seed, autoreset, history, threads, reward, on_illegal, skip_forced)
         self.restart(self._rows, numbers=self._rows)
 
@@ -87,9 +90,9 @@ class Batch:
         on_illegal: str = "raise",
         skip_forced: bool = False,
     ) -> None:
-        self.game_spec, self.skip_forced = spec, bool(skip_forced)
+        self.game_spec, self.skip_forced = spec, switch("skip_forced", skip_forced)
         self.size = size = whole_number("The batch's size", size, 1, MOST_GAMES)
-        self.seed, self.autoreset = check_seed(seed), bool(autoreset)
+        self.seed, self.autoreset = check_seed(seed), autoreset
         self.threads = whole_number("threads", threads, 1, MOST_THREADS)
         self.fields, self.players = spec.fields, spec.players
         self._per_point, self._referee = spec.per_point(reward), Referee(spec, on_illegal, "masks")

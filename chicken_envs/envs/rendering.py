@@ -6,27 +6,36 @@ from typing import Any
 from chicken_envs.games import View
 from chicken_envs.options import one_of
 
-METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array", "human"], "render_fps": 2}
+RENDER_MODES = ("ansi", "rgb_array", "human")
+
+
+def new_metadata(**more: Any) -> dict[str, Any]:
+    """Metadata that an environment shares with no other."""
+    return {"render_modes": list(RENDER_MODES), "render_fps": 2, **more}
+
+
+def check_render_mode(mode: str | None) -> str | None:
+    return None if mode is None else one_of("render_mode", mode, RENDER_MODES)
 
 
 class Screen:
-    """Shows views in one render mode. The drawing code is imported when it is first needed."""
+    """Shows views. The drawing code is imported when it is first needed."""
 
-    def __init__(self, mode: str | None) -> None:
-        self.mode = None if mode is None else one_of("render_mode", mode, ("ansi", "rgb_array", "human"))
+    def __init__(self, _: object = None) -> None:  # pickles from release 0.1.0 pass a render mode
         self._window: Any = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Screen, (self.mode,)  # a copy opens its own window
+        return Screen, ()  # a copy opens its own window
 
-    def show(self, view: View, fps: float) -> Any:
+    def show(self, view: View, mode: str | None, fps: float) -> Any:
         from chicken_envs import drawing
 
-        if self.mode == "ansi":
+        mode = check_render_mode(mode)
+        if mode == "ansi":
             return drawing.text(view)
-        if self.mode == "rgb_array":
+        if mode == "rgb_array":
             return drawing.pixels(view)
-        if self.mode == "human":
+        if mode == "human":
             self._window = self._window or drawing.Window()
             self._window.show(view, fps)
         else:

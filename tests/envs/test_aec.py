@@ -45,7 +45,7 @@ def test_resets_walk_through_a_seeds_games(game):
         games.append(play_out(env))
     assert games[0] != games[1] != games[2]
     for number in (2, 0, 1):
-        env.reset(seed=7, options={"game": number, "unknown to us": 1})
+        env.reset(seed=7, options={"game": number})
         assert play_out(env) == games[number]
     env.reset()
     assert play_out(env) == games[2]

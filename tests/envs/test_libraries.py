@@ -14,6 +14,7 @@ import chicken_envs
 from playing import GAMES, IDS, SHORT, last_legal, play_out, run_episode
 
 pytestmark = [
+    pytest.mark.filterwarnings("ignore:Unknown option of reset 'options'"),  # api_test passes one
     pytest.mark.filterwarnings("ignore:An illegal action was replaced"),
     pytest.mark.filterwarnings("ignore:Observation (is not a NumPy array|space for each agent probably)"),  # any dict's
 ]

@@ -62,7 +62,10 @@ class Games(SeatsVecEnv):
         return arrays | {"games.states": seats.games.view(np.uint8)}, notes
 
     def load_state(self, arrays: dict[str, Array], notes: dict[str, Any], find: Callable[[str], Opponent]) -> Array:
-        """Returns the observations. Games that another release laid out give way to the next ones."""
+        """Returns the observations.
+
+        Games give way to the next ones if another release laid them out, or if an opponent had memories of them.
+        """
         seats = self.seats
         for place, name in enumerate(notes["opponents"]):
             layers = layers_of(arrays, f"self.{place}.") if name == SELF else []
@@ -70,7 +73,7 @@ class Games(SeatsVecEnv):
             self.meet(find(name), partial(Weights, self.game_spec, "policy", layers), rows)
         self.reset()
         seats.next_numbers[:] = arrays["games.next"]
-        if notes["layout"] == str(seats.games.dtype):
+        if notes["layout"] == str(seats.games.dtype) and not seats.rivals.want_context:
             seats.games.view(np.uint8)[:], seats.seats[:] = arrays["games.states"], arrays["games.seats"]
         else:
             seats.restart(seats.rows)
