@@ -37,6 +37,7 @@ plugins:
           options:
             docstring_options: { warn_missing_types: false }
             docstring_section_style: list
+            extensions: [docs/doctests.py]
             filters: ["!^_"]
             inherited_members: true
             members_order: source
@@ -66,6 +67,7 @@ nav:
       - learners.md
       - learned.md
       - trainers.md
+      - openspiel.md
       - perfect-play.md
       - search.md
   - Measuring:
@@ -80,6 +82,7 @@ nav:
       - chicken_envs: reference/chicken_envs.md
       - chicken_agents: reference/chicken_agents.md
       - chicken_envs.drawing: reference/chicken_envs.drawing.md
+      - chicken_envs.openspiel: reference/chicken_envs.openspiel.md
       - reference/returned.md
   - The project:
       - architecture.md

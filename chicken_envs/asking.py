@@ -127,6 +127,31 @@ class Asker:
                 context._expire()
         return asked.answers[own_rows, seats]
 
+    def probabilities(self, agent: Any, choices: Choices) -> Array:
+        """(rows, actions): the agent's policy. One with no `probabilities` method is certain of the move it makes.
+
+        For an agent with a context this takes the place of `ask` at these choices.
+        """
+        if not hasattr(agent, "probabilities"):
+            return np.eye(self._spec.actions)[self.ask(agent, choices)]
+        games, histories, rows, observations, masks, keys = choices
+        context = {"context": self.context(games, histories, rows)} if wants_context(agent) else {}
+        if context:
+            asked, places = self._record_of(agent), (rows, games["to_move"][rows])
+            asked.at_move[places], asked.answers[places] = games["moves"][rows], masks.argmax(axis=1)
+        try:
+            chances = np.asarray(agent.probabilities(observations, masks.view(bool), keys, **context), np.float64)
+        finally:
+            for each in context.values():
+                each._expire()
+        if chances.shape != masks.shape:
+            raise IllegalAnswer(f"Its probabilities must have shape {masks.shape}, not {chances.shape}.", int(rows[0]))
+        is_proper = np.where(masks, chances >= 0, chances == 0).all(axis=1) & (abs(chances.sum(axis=1) - 1) < 1e-4)
+        if not is_proper.all():
+            row = int(rows[is_proper.argmin()])
+            raise IllegalAnswer("Its probabilities must be shared among the legal actions, and add up to 1.", row)
+        return chances / chances.sum(axis=1, keepdims=True)
+
     def _act(self, agent: Any, choices: Choices, **context: Context) -> Array:
         games, _, rows, observations, masks, keys = choices
         answer = agent.act(observations, masks.view(bool), keys, **context)

@@ -9,7 +9,7 @@ import griffe
 
 ROOT = Path(__file__).parents[1]
 PACKAGES = ("chicken_envs", "chicken_agents")
-MODULES = (*PACKAGES, "chicken_envs.drawing")
+MODULES = (*PACKAGES, "chicken_envs.drawing", "chicken_envs.openspiel")
 # `gymnasium.make` and `make_vec` return these, so no annotation of ours leads to them.
 REGISTERED = ("chicken_envs.envs.single.SingleSeatEnv", "chicken_envs.envs.vector.SingleSeatVectorEnv")
 

@@ -19,7 +19,10 @@ from playing import GAMES
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted(path.relative_to(ROOT).as_posix() for path in (*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")))
-WITH_EXAMPLES = ("README.md", "docs/dice.md", "docs/chickenfoot.md", "docs/interfaces.md", "docs/records.md")
+WITH_EXAMPLES = (
+    "README.md",
+    *(f"docs/{page}.md" for page in ("dice", "chickenfoot", "interfaces", "records", "openspiel")),
+)
 WITH_DOCTESTS = sorted(
     ".".join(path.relative_to(source).with_suffix("").parts).removesuffix(".__init__")
     for source in (ROOT, ROOT / "agents")
