@@ -86,4 +86,5 @@ nav:
       - reference/returned.md
   - The project:
       - architecture.md
+      - extending.md
       - contributing.md

@@ -15,7 +15,7 @@ import numpy as np
 
 from chicken_agents.games.dice.odds import expected_points, odds_of
 from chicken_agents.games.dice.solution import solution
-from chicken_agents.games.dice.solved_values import Table
+from chicken_agents.games.dice.solved_values import ValueTable
 from chicken_agents.games.dice.solver import solve
 from chicken_envs import Spec, game_spec
 from chicken_envs.games.dice.state import POINT
@@ -78,7 +78,7 @@ def print_cost(spec: Spec) -> None:
     print(f"The table has {table / 2**20:,.0f} MiB. Another process checks and maps it in {loading:.2f} s.\n")
 
 
-def largest_change(usual: Table, doubled: Table) -> float:
+def largest_change(usual: ValueTable, doubled: ValueTable) -> float:
     """Over every position of the larger table, those past the usual cap included."""
     largest = 0.0
     for scores, cap in np.ndenumerate(doubled.caps):

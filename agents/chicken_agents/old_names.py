@@ -98,6 +98,7 @@ RENAMED: dict[str, dict[str, str]] = {
         "read_choices": "core.row_loop:read_choices",
         "list_choices": "old_names:list_choices",
     },
+    "dice.table": {"Table": "games.dice.solved_values:ValueTable"},
     "matches.tournament": {"tally_piece": "evaluation.tournaments.tournament:tally_chunk"},
     "people.study.plan": {"Plan": "apps.study.study_file:Study", "read_plan": "apps.study.study_file:read_study"},
     "reports.page": {"Html": "core.reports.page:Markup"},

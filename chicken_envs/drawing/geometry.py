@@ -8,6 +8,7 @@ MOST_ARMS_WITHOUT_HUB = 6
 
 
 def turn(degrees: float) -> complex:
+    """The direction at this angle. Multiplying by it turns a point about the origin."""
     return cmath.rect(1, math.radians(degrees))
 
 
@@ -19,14 +20,17 @@ class Spot(NamedTuple):
 
     @property
     def tip(self) -> complex:
+        """The middle of the open end."""
         return self.centre + self.heading
 
     @property
     def halves(self) -> tuple[complex, complex]:
+        """The centres of the touching half and of the open half."""
         return self.centre - self.heading / 2, self.centre + self.heading / 2
 
     @property
     def corners(self) -> list[complex]:
+        """The tile's outline."""
         return [self.centre + self.heading * corner for corner in (-1 - 0.5j, 1 - 0.5j, 1 + 0.5j, -1 + 0.5j)]
 
 

@@ -30,6 +30,7 @@ def _curve(points: tuple[complex, ...]) -> list[complex]:
 
 
 def hen(centre: complex, size: float) -> Iterator[Shape]:
+    """The chicken, `size` pixels across."""
     unit = size / 100
 
     def patch(points: tuple[complex, ...], colour: str) -> Polygon:

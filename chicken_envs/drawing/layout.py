@@ -15,6 +15,8 @@ from chicken_envs.games.chickenfoot.state import CHICKIE_TOES
 
 @dataclass(frozen=True)
 class Tile:
+    """A tile on the table."""
+
     touching: int
     left_open: int
     x: float  # of its centre
@@ -38,6 +40,8 @@ class OpenEnd:
 
 @dataclass(frozen=True)
 class Layout:
+    """A round's tiles, and the places where the next could go."""
+
     tiles: tuple[Tile, ...]
     ends: tuple[OpenEnd, ...]
     bounds: tuple[float, float, float, float]  # left, top, right, bottom; takes in the owed places

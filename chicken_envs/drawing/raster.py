@@ -17,6 +17,7 @@ _ANCHORS = {"start": "ls", "middle": "ms", "end": "rs"}
 
 
 def to_pixels(picture: Picture) -> NDArray[Any]:
+    """A picture as a uint8 array of (height, width, 3)."""
     image = Image.new("RGB", (picture.width * _FINE, picture.height * _FINE))
     pen = ImageDraw.Draw(image)
     for shape in picture.shapes:

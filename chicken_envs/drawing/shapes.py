@@ -15,12 +15,16 @@ class Box(NamedTuple):
 
 
 class Disc(NamedTuple):
+    """A filled circle."""
+
     centre: complex
     radius: float
     colour: str
 
 
 class Polygon(NamedTuple):
+    """A filled outline."""
+
     points: tuple[complex, ...]
     colour: str
 
@@ -40,6 +44,8 @@ Shape = Box | Disc | Polygon | Label
 
 
 class Picture(NamedTuple):
+    """A whole frame."""
+
     width: int
     height: int
     title: str  # for those who cannot see it
@@ -47,6 +53,8 @@ class Picture(NamedTuple):
 
 
 class Area(NamedTuple):
+    """An upright rectangle to place shapes in."""
+
     left: float
     top: float
     width: float
@@ -54,16 +62,20 @@ class Area(NamedTuple):
 
     @property
     def centre(self) -> complex:
+        """Its middle point."""
         return complex(self.left + self.width / 2, self.top + self.height / 2)
 
     def at(self, x: float, y: float) -> complex:
+        """The point at this offset from its top left corner."""
         return complex(self.left + x, self.top + y)
 
     def filled(self, colour: str, radius: float = 0) -> Box:
+        """A box that covers it."""
         return Box(self.centre, self.width, self.height, radius, colour)
 
 
 def line(start: complex, end: complex, width: float, colour: str) -> Box:
+    """A stroke with round ends."""
     length = abs(end - start)
     return Box((start + end) / 2, length + width, width, width / 2, colour, (end - start) / length)
 

@@ -8,6 +8,7 @@ from chicken_envs.drawing.shapes import Box, Disc, Label, Picture, Polygon, Shap
 
 
 def to_svg(picture: Picture) -> str:
+    """A picture as an SVG document."""
     width, height = picture.width, picture.height
     head = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}" '

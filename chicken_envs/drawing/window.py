@@ -69,6 +69,7 @@ class Window:
             time.sleep(min(wait, _NAP))
 
     def close(self) -> None:
+        """Closes the window, if it is open."""
         if self._window:
             import pygame
 

@@ -64,39 +64,43 @@ def fetch_front_soon(game: State) -> None:
 @inner
 def note(game: State, kind: int, seat: int, what: int, points: int) -> None:
     """Adds a public event to the history:  points (32 bits) | what (16) | seat (8) | kind (8)."""
-    game.history[game.events & (HISTORY - 1)] = points << 32 | what << 16 | seat << 8 | kind
+    game.history[game.events & (HISTORY - 1)] = (points << 32) | (what << 16) | (seat << 8) | kind
     game.events += 1
 
 
 def read_event(packed: int) -> tuple[int, int, int, int]:
-    return packed & 0xFF, packed >> 8 & 0xFF, packed >> 16 & 0xFFFF, packed >> 32
+    """The kind, seat, detail and points that `note` packed."""
+    return packed & 0xFF, (packed >> 8) & 0xFF, (packed >> 16) & 0xFFFF, packed >> 32
 
 
 @inner
 def seat_after(rules: Rules, seat: int, places: int) -> int:
+    """The seat so many `places` on, which must be fewer than the players."""
     later = seat + places
-    return select(later >= rules.players, later - rules.players, later) & MOST_SEATS - 1
+    return select(later >= rules.players, later - rules.players, later) & (MOST_SEATS - 1)
 
 
 @inner
 def place_of(rules: Rules, seat: int, other: int) -> int:
     """How many places after `seat` the `other` sits."""
-    return select(other < seat, other - seat + rules.players, other - seat) & MOST_SEATS - 1
+    return select(other < seat, other - seat + rules.players, other - seat) & (MOST_SEATS - 1)
 
 
 @inner
 def mover(game: State) -> int:
     """The seat to move in a game in play. Masks like this one spare numba's tests for a negative index."""
-    return game.to_move & MOST_SEATS - 1
+    return game.to_move & (MOST_SEATS - 1)
 
 
 @inner
 def score_of(game: State, seat: int) -> int:
-    return game.scores[seat & MOST_SEATS - 1]
+    """A seat's score."""
+    return game.scores[seat & (MOST_SEATS - 1)]
 
 
 @inner
 def end_game(game: State, status: int, winners: int) -> None:
+    """Ends a game as FINISHED or TRUNCATED. `winners` has one bit a seat."""
     game.status = status
     game.winners = winners
     game.to_move = NOBODY

@@ -154,7 +154,7 @@ class Spec(ABC):
 
     @cached_property
     def history_length(self) -> int:
-        """How many tokens a history holds: the latest events, or in Chickenfoot the longest possible round."""
+        """How many tokens a history holds: by default the latest events, and in Chickenfoot a whole round."""
         return HISTORY
 
     @cached_property
@@ -222,7 +222,7 @@ class Spec(ABC):
             "seat": seat,
             "to_move": int(state["to_move"]) if state["status"] == PLAYING else None,
             "scores": state["scores"][: self.players].tolist(),
-            "winners": [other for other in range(self.players) if state["winners"] >> other & 1],
+            "winners": [other for other in range(self.players) if state["winners"] & (1 << other)],
             "truncated": bool(state["status"] == TRUNCATED),
             "history": history,
             **self._view(state, seat),

@@ -19,6 +19,8 @@ Layer = tuple[Array, Array]  # weights (inputs, outputs), and biases
 
 
 class Net(NamedTuple):
+    """A network's layers, packed into one array for the kernels."""
+
     weights: Array  # layer after layer: the biases, then a row for each input, padded to whole lanes
     starts: Array
     widths: Array
@@ -33,6 +35,7 @@ class Inputs(NamedTuple):
 
 
 def pack(layers: Sequence[Layer], activation: int = RELU) -> Net:
+    """Lays out layers as `forward` reads them, starting on a cache line."""
     blocks = [np.pad(np.vstack([biases, weights]), ((0, 0), (0, -len(biases) % LANES))) for weights, biases in layers]
     sizes = np.array([block.size for block in blocks], np.int64)
     space = np.empty(sizes.sum() + LANES, np.float32)

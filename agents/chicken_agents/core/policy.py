@@ -7,6 +7,8 @@ from chicken_agents.core.row_loop import NO_MOVE
 from chicken_envs.compiled import Array, jit, scratch
 from chicken_envs.compiled.rng import fold_in, randint
 
+_STEPS = 1 << 18  # between 0 and 1, for a uniform draw
+
 
 @jit
 def choose(
@@ -33,6 +35,7 @@ def choose(
             if masks[row, action]:
                 score = float(logits[action])
                 if samples:
-                    score -= np.log(-np.log((randint(fold_in(keys[row], action), 1 << 18) + 0.5) / (1 << 18)))
+                    uniform = (randint(fold_in(keys[row], action), _STEPS) + 0.5) / _STEPS
+                    score -= np.log(-np.log(uniform))
                 if score > best or actions[row] == NO_MOVE:
                     actions[row], best = action, score

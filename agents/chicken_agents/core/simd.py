@@ -17,6 +17,8 @@ BYTES = 64
 
 
 class Lanes(types.Type):
+    """numba's type for one register of floats."""
+
     def __init__(self, dtype: Any) -> None:
         self.dtype, self.count = dtype, BYTES * 8 // dtype.bitwidth
         super().__init__(name=f"Lanes({dtype})")
@@ -45,6 +47,8 @@ def load(_: Any, array: Any, offset: Any) -> Any:
 
 @intrinsic
 def store(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
+    """Writes lanes from `offset` items into a contiguous array."""
+
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         builder.store(args[2], _address(context, builder, array, *args[:2]), align=4)
         return context.get_dummy_value()
@@ -67,6 +71,8 @@ def spread(_: Any, value: Any) -> Any:
 
 @intrinsic
 def larger(_: Any, one: Any, other: Any) -> Any:
+    """The larger of two floats in each lane."""
+
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", *args), *args)
 
@@ -75,6 +81,8 @@ def larger(_: Any, one: Any, other: Any) -> Any:
 
 @intrinsic
 def multiply_add(_: Any, one: Any, other: Any, total: Any) -> Any:
+    """`one * other + total` in each lane, in one instruction where the processor has it."""
+
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         kind, name = args[0].type, f"llvm.fmuladd.v{one.count}f{one.dtype.bitwidth}"
         return builder.call(

@@ -12,6 +12,7 @@ from chicken_envs.compiled.intrinsics import flattened, nth_bit, shift_right
 from chicken_envs.compiled.rng import fold_in, randint
 from chicken_envs.compiled.rows import where_not_of_64
 
+_ALL_ONES = -1
 _MOST_WORDS = 8
 _MOST_PLACES = 64 * _MOST_WORDS
 
@@ -52,7 +53,8 @@ def choose(
     """Reads the masks 64 places at a time, except in the last rows, where that would read past the end."""
     width, flat, within = masks.shape[1], flattened(masks), scratch(_MOST_WORDS, np.int64)
     for word in range(_MOST_WORDS):
-        within[word] = shift_right(-1, max(64 * word + 64 - width, 0)) if 64 * word < width else 0
+        past_the_row = max(64 * (word + 1) - width, 0)  # of this word's places
+        within[word] = shift_right(_ALL_ONES, past_the_row) if past_the_row < 64 else 0
     inside = max(first, min(last, (len(flat) - _MOST_PLACES) // width)) if width <= _MOST_PLACES else first
     for row in range(np.uint64(first), np.uint64(inside)):
         start = np.int64(row) * width

@@ -50,6 +50,7 @@ def _shipped_files(game: str) -> dict[int, Path]:
 
 @lru_cache(maxsize=8)
 def shipped_for(game: str, players: int) -> Weights | None:
+    """The shipped weights for this many players, whatever their other rules."""
     path = _shipped_files(game).get(players)
     return Weights.load(path) if path else None
 
@@ -61,6 +62,7 @@ def shipped_weights(spec: Spec) -> Weights | None:
 
 
 def learned(spec: Spec, seed: int) -> NetworkAgent:
+    """The agent with the shipped weights. Refuses rules that they were not trained for."""
     if weights := shipped_for(spec.game, spec.players):
         if not (differences := weights.differences(spec)):
             return NetworkAgent(spec, seed, weights, f"learned-v{SHIPPED_VERSION}")

@@ -14,7 +14,7 @@ NODES = 4_000_000
 
 
 class SearchJudge(SamplingJudge):
-    """Plays the round out after every move in the same worlds, or solves it. `standings.py` models later rounds."""
+    """Plays the round out after every move in the same worlds, or solves it. `win_chance.py` models later rounds."""
 
     def __init__(self, spec: Spec, effort: int | None, threads: int) -> None:
         super().__init__(spec, effort or WORLDS, threads)

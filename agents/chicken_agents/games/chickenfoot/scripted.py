@@ -19,6 +19,7 @@ def play_weight(game: State, rules: Rules, action: int, double_weight: int, foll
 
 @inner
 def weighted_move(game: State, rules: Rules, moves: Array, count: int, double_weight: int, follow_weight: int) -> int:
+    """The first of the heaviest among `count` moves."""
     chosen, best = 0, -1
     for index in range(count if count > 1 else 0):
         no_unroll()
@@ -41,6 +42,7 @@ def heaviest_move(rules: Rules, moves: Array) -> int:
 
 @inner
 def move_by_script(game: State, rules: Rules, weighs: bool, moves: Array) -> int:
+    """`heuristic` is the one that weighs."""
     if weighs:
         return weighted_move(game, rules, moves, len(moves), DOUBLE_WEIGHT, FOLLOW_WEIGHT)
     return heaviest_move(rules, moves)

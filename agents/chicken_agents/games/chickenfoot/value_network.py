@@ -1,4 +1,4 @@
-"""Chickenfoot by a value network, which gives the round's worth (`standings.py`) to the seat that has just played."""
+"""Chickenfoot by a value network, which gives the round's worth (`win_chance.py`) to the seat that has just played."""
 
 from typing import NamedTuple
 

@@ -8,7 +8,7 @@ from chicken_agents.core.judge import SamplingJudge
 from chicken_agents.games.dice.scripted import heuristic_move, heuristic_tables
 from chicken_agents.games.dice.solution import solution
 from chicken_envs import Spec
-from chicken_envs.compiled import Array, copy_into, copy_of, jit, scratch
+from chicken_envs.compiled import Array, copy_into, copy_of, has_bit, jit, scratch
 from chicken_envs.compiled.rng import fold_in
 from chicken_envs.games.dice.rules import list_moves
 from chicken_envs.games.interface import FINISHED, MOST_MOVES, PLAYING
@@ -30,22 +30,27 @@ def play_out(
             while game.status == PLAYING:
                 play(game, rules, action)
                 action = heuristic_move(game, rules, points, chances, fresh, moves[: list_moves(game, rules, moves)])
-            won = game.winners >> position.to_move & 1
-            results[playout, index] = won if game.status == FINISHED else 1 / rules.players
+            won = has_bit(game.winners, position.to_move)
+            results[playout, index] = float(won) if game.status == FINISHED else 1 / rules.players
 
 
 class ExactJudge:
+    """Reads each move's value from the solved table."""
+
     exact, name = True, "perfect play"
 
     def __init__(self, spec: Spec, show_progress: bool = False) -> None:
         self._solution = solution(spec, show_progress)
 
     def values(self, observations: Any, masks: Any, keys: Any = None) -> tuple[Array, Array]:
+        """See `Judge.values`. The errors are zero."""
         values = self._solution.values(observations, masks)
         return values, values * 0
 
 
 class PlayoutJudge(SamplingJudge):
+    """Has `heuristic` finish the game after each move, `effort` times."""
+
     def __init__(self, spec: Spec, effort: int | None, threads: int) -> None:
         super().__init__(spec, effort or 400, threads)
         self.name = f"{self.effort} playouts by heuristic"

@@ -5,13 +5,13 @@ from typing import Any
 from chicken_agents.core.agent import BuiltInAgent
 from chicken_agents.core.row_loop import row_loop
 from chicken_agents.games.dice.solution import solution
-from chicken_agents.games.dice.solved_values import Table, move_worth
+from chicken_agents.games.dice.solved_values import ValueTable, move_worth
 from chicken_envs import Spec
 from chicken_envs.compiled import Array, Rules, State
 
 
 @row_loop
-def choose(game: State, rules: Rules, moves: Array, key: int, table: Table) -> int:
+def choose(game: State, rules: Rules, moves: Array, key: int, table: ValueTable) -> int:
     """The move with the best chance to win. Of equals the last, to bank or keep more, which ends a won game."""
     chosen, best = 0, -1.0
     for index in range(len(moves)):

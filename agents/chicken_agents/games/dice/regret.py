@@ -7,13 +7,13 @@ has the same mean as its result, and none of the dice's noise.
 
 import numpy as np
 
-from chicken_agents.games.dice.solved_values import Solution, Table, move_worth
+from chicken_agents.games.dice.solved_values import Solution, ValueTable, move_worth
 from chicken_envs.compiled import Array, jit, scratch
 from chicken_envs.games.interface import MOST_MOVES, list_moves
 
 
 @jit
-def _fill_regrets(games: Array, rulebook: Array, table: Table, rows: Array, actions: Array, lost: Array) -> None:
+def _fill_regrets(games: Array, rulebook: Array, table: ValueTable, rows: Array, actions: Array, lost: Array) -> None:
     rules, moves = rulebook[0], scratch(MOST_MOVES, np.int16)
     for index in range(len(rows)):
         game, best, taken = games[rows[index]], 0.0, 0.0

@@ -18,16 +18,19 @@ SURE, LOST = 1e9, -1.0
 
 @inner
 def turn_after(game: State, rules: Rules, keep: int) -> int:
+    """The turn's points after a keep, with the bonus if it takes the last die."""
     return game.turn_points + rules.keep_points[keep] + rules.bonus * (rules.keep_dice[keep] == game.dice_left)
 
 
 @inner
 def overshoots(game: State, rules: Rules, turn: int) -> bool:
+    """Whether a turn of so many points is past an exact target."""
     return rules.exact & (game.scores[game.to_move] + turn > rules.target)
 
 
 @inner
 def novice_worth(game: State, rules: Rules, action: int) -> float:
+    """A keep is worth its points, and a bank is taken from NOVICE_BANKS_AT."""
     if action >= FIRST_KEEP:
         turn = turn_after(game, rules, action)
         return LOST if overshoots(game, rules, turn) else float(turn)
@@ -39,6 +42,7 @@ def novice_worth(game: State, rules: Rules, action: int) -> float:
 
 @inner
 def novice_move(game: State, rules: Rules, moves: Array) -> int:
+    """The first of the moves that `novice` likes best."""
     chosen, best = 0, -SURE
     for index in range(len(moves)):
         worth = novice_worth(game, rules, moves[index])
@@ -48,6 +52,7 @@ def novice_move(game: State, rules: Rules, moves: Array) -> int:
 
 @inner
 def bank_worth(game: State, rules: Rules, turn: int) -> float:
+    """The units that a bank of `turn` gains, or SURE if it wins, or LOST if it loses or is not allowed."""
     seat = game.to_move
     total = game.scores[seat] + turn
     if turn < rules.least_bank and not (rules.exact and total == rules.target):
@@ -73,6 +78,7 @@ def throw_worth(game: State, rules: Rules, points: Array, chances: Array, turn: 
 
 @inner
 def heuristic_worth(game: State, rules: Rules, points: Array, chances: Array, fresh: int, action: int) -> float:
+    """What a move leads to: its bank, its throw, or after a keep the better of the two."""
     turn, hand = game.turn_points + 0, hand_of(game)
     if action == BANK:
         return bank_worth(game, rules, turn)
@@ -82,7 +88,8 @@ def heuristic_worth(game: State, rules: Rules, points: Array, chances: Array, fr
         hand = select(game.phase == STARTING, fresh, hand)
     else:
         turn, left = turn_after(game, rules, action), game.dice_left - rules.keep_dice[action]
-        hand = select(left > 0, 2 * (left - 1) + (game.chicken_left & (rules.keep_counts[action] < CHICKEN)), fresh)
+        has_chicken = game.chicken_left & (rules.keep_counts[action] < CHICKEN)
+        hand = select(left > 0, 2 * (left - 1) + has_chicken, fresh)  # numbered as by `hand_of`
     if overshoots(game, rules, turn):
         return LOST
     throwing = throw_worth(game, rules, points, chances, turn, hand)
@@ -91,6 +98,7 @@ def heuristic_worth(game: State, rules: Rules, points: Array, chances: Array, fr
 
 @inner
 def heuristic_move(game: State, rules: Rules, points: Array, chances: Array, fresh: int, moves: Array) -> int:
+    """The first of the moves that `heuristic` likes best."""
     chosen, best = 0, -SURE
     for index in range(len(moves)):
         worth = heuristic_worth(game, rules, points, chances, fresh, moves[index])

@@ -15,7 +15,7 @@ from chicken_envs.games.dice.state import DECIDING, POINT
 from chicken_envs.games.interface import MOST_MOVES, PLAYING
 
 
-class Table(NamedTuple):
+class ValueTable(NamedTuple):
     values: Array  # each pair of scores has a block [turn, hand]
     starts: Array  # [own score, rival's score]: where its block starts
     caps: Array  # and its last turn
@@ -25,14 +25,14 @@ class Table(NamedTuple):
 
 
 @inner
-def before_throw(table: Table, own: int, rival: int, turn: int, hand: int) -> float:
+def before_throw(table: ValueTable, own: int, rival: int, turn: int, hand: int) -> float:
     last = len(table.caps) - 1
     own, rival = min(own, last), min(rival, last)
     return float(table.values[table.starts[own, rival] + min(turn, table.caps[own, rival]) * table.hands + hand])
 
 
 @inner
-def throwing(game: State, rules: Rules, table: Table, points: int, hand: int) -> float:
+def throwing(game: State, rules: Rules, table: ValueTable, points: int, hand: int) -> float:
     """The chance of the seat to move, if it throws `hand` with `points` at stake."""
     own, rival, turn = game.scores[game.to_move] // POINT, game.scores[1 - game.to_move] // POINT, points // POINT
     if game.last_turns:
@@ -41,7 +41,7 @@ def throwing(game: State, rules: Rules, table: Table, points: int, hand: int) ->
 
 
 @inner
-def after_turn(game: State, rules: Rules, table: Table, seat: int) -> float:
+def after_turn(game: State, rules: Rules, table: ValueTable, seat: int) -> float:
     """The chance of `seat`, whose turn has just ended."""
     if game.status != PLAYING:
         return float(game.winners >> seat & 1)
@@ -52,7 +52,7 @@ def after_turn(game: State, rules: Rules, table: Table, seat: int) -> float:
 
 
 @inner
-def move_worth(position: State, rules: Rules, table: Table, action: int) -> float:
+def move_worth(position: State, rules: Rules, table: ValueTable, action: int) -> float:
     game, seat = copy_of(position), position.to_move + 0
     move(game, rules, action)
     worth = 0.0
@@ -65,7 +65,9 @@ def move_worth(position: State, rules: Rules, table: Table, action: int) -> floa
 
 
 @jit
-def fill_values(blank: Array, rulebook: Array, table: Table, observations: Array, masks: Array, values: Array) -> None:
+def fill_values(
+    blank: Array, rulebook: Array, table: ValueTable, observations: Array, masks: Array, values: Array
+) -> None:
     game, rules, moves = copy_of(blank[0]), rulebook[0], scratch(MOST_MOVES, np.int16)
     for row in range(len(masks)):
         for index in range(read_choices(game, rules, observations[row], masks[row], moves)):
@@ -79,7 +81,7 @@ class Solution:
         self.spec, self.path, odds = spec, path, odds_of(spec)[0]
         sizes = (caps + 1) * odds["hands"]
         starts = np.cumsum(sizes).reshape(caps.shape) - sizes
-        self.table = Table(values, starts, caps, chase_chances(spec), int(odds["hands"]), int(odds["fresh"]))
+        self.table = ValueTable(values, starts, caps, chase_chances(spec), int(odds["hands"]), int(odds["fresh"]))
 
     @property
     def first_player_wins(self) -> float:

@@ -21,7 +21,7 @@ from chicken_agents.games.dice.odds import (
     odds_of,
     units_to_pass,
 )
-from chicken_agents.games.dice.solved_values import Solution, Table, before_throw
+from chicken_agents.games.dice.solved_values import Solution, ValueTable, before_throw
 from chicken_envs import BadInput, Spec
 from chicken_envs.compiled import Array, Rules, inner, jit, scratch
 from chicken_envs.games.dice.state import POINT
@@ -76,7 +76,7 @@ def check_solvable(spec: Spec, cap_scale: int = 1) -> Array:
 
 
 @inner
-def bank_worth(rules: Rules, odds: Rules, table: Table, own: int, rival: int, turn: int, hand: int) -> float:
+def bank_worth(rules: Rules, odds: Rules, table: ValueTable, own: int, rival: int, turn: int, hand: int) -> float:
     total, may_steal = own + turn, rules.steal and rival * POINT >= rules.opening
     if rules.exact and total * POINT > rules.target:
         return OVERSHOT
@@ -145,7 +145,7 @@ def sweep(book: Array, space: Sweep, top: int, bust: Array) -> None:
 
 
 @jit
-def fill_banks(rulebook: Array, book: Array, table: Table, own: Array, rival: Array, banking: Array) -> int:
+def fill_banks(rulebook: Array, book: Array, table: ValueTable, own: Array, rival: Array, banking: Array) -> int:
     """Writes what each bank is worth. Returns the top turn."""
     rules, odds, top = rulebook[0], book[0], 0
     for pair in range(PAIRS):
@@ -158,7 +158,7 @@ def fill_banks(rulebook: Array, book: Array, table: Table, own: Array, rival: Ar
     return top
 
 
-def _solve_pairs(spec: Spec, table: Table, low: Array, high: Array, spaces: list[Sweep]) -> None:
+def _solve_pairs(spec: Spec, table: ValueTable, low: Array, high: Array, spaces: list[Sweep]) -> None:
     """Solves the scores (low, high) and their mirrors. `guess` is the low seat's chance as its turn starts."""
     book, sides = odds_of(spec), ((low, high), (high, low))
     fresh, last = int(book["fresh"][0]), len(table.caps) - 1

@@ -65,6 +65,7 @@ def describe(game: State, rules: Rules, turn: int, inputs: Inputs) -> tuple[int,
 
 @jit
 def input_range(games: Array, rulebook: Array) -> int:
+    """How many inputs the network has under these rules."""
     return describe(games[0], rulebook[0], 0, Inputs(scratch(WIDEST, np.int32), scratch(WIDEST, np.float32)))[1]
 
 
@@ -95,7 +96,7 @@ def after_turn(game: State, rules: Rules, net: Net, chances: Array) -> None:
     """Writes every seat's chance once a turn has ended. Uses up `game`."""
     if game.status != PLAYING:
         for seat in range(rules.players):
-            chances[seat] = game.winners >> seat & 1 if game.status == FINISHED else 1 / rules.players
+            chances[seat] = (game.winners >> seat) & 1 if game.status == FINISHED else 1 / rules.players
         return
     stealing, steals = scratch(MOST_SEATS, np.float64), may_steal(game, rules)
     if steals:
@@ -108,6 +109,7 @@ def after_turn(game: State, rules: Rules, net: Net, chances: Array) -> None:
 
 @jit
 def after_move(position: State, rules: Rules, net: Net, action: int, chances: Array) -> None:
+    """Writes every seat's chance after a move. After a keep, the mover banks or throws as it likes best."""
     game, banking = copy_of(position), scratch(MOST_SEATS, np.float64)
     move(game, rules, action)
     if not game.chance_due and game.phase != DECIDING:
@@ -122,6 +124,7 @@ def after_move(position: State, rules: Rules, net: Net, action: int, chances: Ar
 
 @inner
 def best_move(game: State, rules: Rules, net: Net, moves: Array, count: int) -> int:
+    """The last of the first `count` moves that give the mover its best chance."""
     chosen, best, chances = 0, -1.0, scratch(MOST_SEATS, np.float64)
     for index in range(count if count > 1 else 0):
         after_move(game, rules, net, moves[index] + 0, chances)

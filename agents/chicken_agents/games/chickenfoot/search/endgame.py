@@ -20,23 +20,23 @@ DEEPEST = 2 * MOST_TILES + 2  # a pass may come between any two plays
 
 # One position on the line being searched. Margins are the mover's: the rival's pips less its own.
 FRAME = struct(
-    *((name, "i8") for name in ("floor", "ceiling", "best", "tried", "count", "tiles_key", "key")),
+    *((name, "i8") for name in ("alpha", "beta", "best", "tried", "count", "tiles_key", "key")),
     ("moves", "i2", MOST_MOVES),
 )
-MEMO = struct(("key", "i8"), ("least", "i2"), ("most", "i2"))  # bounds on a position met before
+ENTRY = struct(("key", "i8"), ("least", "i2"), ("most", "i2"))  # of the transposition table: bounds on a margin
 
 
-class Desk(NamedTuple):
-    """One thread's working space. Its memos hold for any deal, so one desk serves many worlds."""
+class Workspace(NamedTuple):
+    """One thread's working space. Its transposition table holds for any deal, so one workspace serves many worlds."""
 
     line: Array
     frames: Array
-    memos: Array
+    transpositions: Array
 
 
-def clear_desk(spec: Spec, nodes: int) -> Desk:
-    memos = np.zeros(1 << min(max(nodes.bit_length() - 3, 4), 20), MEMO)
-    return Desk(np.empty(DEEPEST, spec.STATE), np.empty(DEEPEST, FRAME), memos)
+def new_workspace(spec: Spec, nodes: int) -> Workspace:
+    transpositions = np.zeros(1 << min(max(nodes.bit_length() - 3, 4), 20), ENTRY)
+    return Workspace(np.empty(DEEPEST, spec.STATE), np.empty(DEEPEST, FRAME), transpositions)
 
 
 @inner
@@ -58,31 +58,31 @@ def list_heaviest_first(game: State, rules: Rules, moves: Array) -> int:
 
 
 @inner
-def enter(game: State, rules: Rules, frame: State, memos: Array, floor: int, ceiling: int) -> None:
-    """Readies a position's frame. It is left with no moves to try if its memo settles it."""
+def enter(game: State, rules: Rules, frame: State, transpositions: Array, alpha: int, beta: int) -> None:
+    """Readies a position's frame. It is left with no moves to try if the transposition table settles it."""
     ends = (game.owed * (game.owed_pip + 1) * 32 + game.owed) * 2 + game.to_move
     for number in range(rules.numbers):
         ends = ends * 1_000_003 + game.open_ends[number]
     frame.key = fold_in(frame.tiles_key, ends)
-    frame.floor, frame.ceiling, frame.best, frame.tried, frame.count = floor, ceiling, -BEYOND, 0, 0
-    memo = memos[frame.key & (len(memos) - 1)]
-    if memo.key == frame.key and (memo.least >= ceiling or memo.least == memo.most):
-        frame.best = memo.least
-    elif memo.key == frame.key and memo.most <= floor:
-        frame.best = memo.most
+    frame.alpha, frame.beta, frame.best, frame.tried, frame.count = alpha, beta, -BEYOND, 0, 0
+    entry = transpositions[frame.key & (len(transpositions) - 1)]
+    if entry.key == frame.key and (entry.least >= beta or entry.least == entry.most):
+        frame.best = entry.least
+    elif entry.key == frame.key and entry.most <= alpha:
+        frame.best = entry.most
     else:
         frame.count = list_heaviest_first(game, rules, frame.moves)
 
 
 @inner
-def remember(frame: State, memos: Array) -> None:
-    memo = memos[frame.key & (len(memos) - 1)]
-    if memo.key != frame.key:
-        memo.key, memo.least, memo.most = frame.key, -BEYOND, BEYOND
-    if frame.best > frame.floor:
-        memo.least = frame.best
-    if frame.best < frame.ceiling:
-        memo.most = frame.best
+def remember(frame: State, transpositions: Array) -> None:
+    entry = transpositions[frame.key & (len(transpositions) - 1)]
+    if entry.key != frame.key:
+        entry.key, entry.least, entry.most = frame.key, -BEYOND, BEYOND
+    if frame.best > frame.alpha:
+        entry.least = frame.best
+    if frame.best < frame.beta:
+        entry.most = frame.best
 
 
 @inner
@@ -94,20 +94,20 @@ def tiles_key(game: State, rules: Rules) -> int:
 
 
 @jit
-def best_margin(position: State, rules: Rules, desk: Desk, nodes: int) -> tuple[int, int]:
+def best_margin(position: State, rules: Rules, workspace: Workspace, nodes: int) -> tuple[int, int]:
     """The mover's margin with perfect play, and the `nodes` left: below 0 if they ran out first.
 
     A stack stands in for recursion, which numba cannot cache.
     """
-    line, frames, depth = desk.line, desk.frames, 0
+    line, frames, depth = workspace.line, workspace.frames, 0
     copy_into(line[0], position)
     frames[0].tiles_key = tiles_key(position, rules)
-    enter(line[0], rules, frames[0], desk.memos, -BEYOND, BEYOND)
+    enter(line[0], rules, frames[0], workspace.transpositions, -BEYOND, BEYOND)
     while nodes >= 0:
         frame, game, after = frames[depth], line[depth], line[depth + 1]
-        if frame.tried == frame.count or frame.best >= frame.ceiling:
+        if frame.tried == frame.count or frame.best >= frame.beta:
             if frame.count:
-                remember(frame, desk.memos)
+                remember(frame, workspace.transpositions)
             if not depth:
                 break
             depth -= 1
@@ -123,12 +123,12 @@ def best_margin(position: State, rules: Rules, desk: Desk, nodes: int) -> tuple[
         depth += 1
         tile = tile_of(rules.touching[action], rules.left_open[action])
         frames[depth].tiles_key = frame.tiles_key ^ (fold_in(game.to_move, tile) if action >= FIRST_PLAY else 0)
-        enter(after, rules, frames[depth], desk.memos, -frame.ceiling, -max(frame.floor, frame.best))
+        enter(after, rules, frames[depth], workspace.transpositions, -frame.beta, -max(frame.alpha, frame.best))
     return frames[0].best, nodes
 
 
 @jit
-def _solve(position: Array, rulebook: Array, plays: Array, desk: Desk, nodes: int, margins: Array) -> bool:
+def _solve(position: Array, rulebook: Array, plays: Array, workspace: Workspace, nodes: int, margins: Array) -> bool:
     game, rules = position[0], rulebook[0]
     after = copy_of(game)
     for index in range(len(plays)):
@@ -137,7 +137,7 @@ def _solve(position: Array, rulebook: Array, plays: Array, desk: Desk, nodes: in
         if after.rounds_done != game.rounds_done:
             margins[index] = last_margin(after, game.to_move)
         else:
-            margin, nodes = best_margin(after, rules, desk, nodes)
+            margin, nodes = best_margin(after, rules, workspace, nodes)
             margins[index] = -margin
     return nodes >= 0
 
@@ -148,4 +148,4 @@ def solve_endgame(spec: Spec, position: Array, plays: Array, nodes: int) -> Arra
     `position` is an array of one state, with both hands dealt.
     """
     margins = np.empty(len(plays), np.int64)
-    return margins if _solve(position, spec.rulebook, plays, clear_desk(spec, nodes), nodes, margins) else None
+    return margins if _solve(position, spec.rulebook, plays, new_workspace(spec, nodes), nodes, margins) else None

@@ -4,7 +4,7 @@ import numpy as np
 
 from chicken_agents.core.weights import Weights
 from chicken_agents.games.chickenfoot.search import rollouts
-from chicken_agents.games.chickenfoot.search.endgame import clear_desk, solve_endgame
+from chicken_agents.games.chickenfoot.search.endgame import new_workspace, solve_endgame
 from chicken_agents.games.chickenfoot.value_network import valuer_of
 from chicken_agents.games.chickenfoot.win_chance import round_spread
 from chicken_agents.games.networks import shipped_weights
@@ -12,7 +12,7 @@ from chicken_envs import Spec
 from chicken_envs.compiled.jit import Array
 from chicken_envs.threads import over_rows
 
-LAP_NODES = 50_000  # about what the endgames of one call's rollouts take, which sizes their memos
+LAP_NODES = 50_000  # about what the endgames of one call's rollouts take, which sizes their transposition tables
 
 
 class Evaluator:
@@ -38,8 +38,8 @@ class Evaluator:
         results = np.empty((len(keys), len(plays)))
 
         def try_share(first: int, last: int) -> None:
-            desk, share = clear_desk(self.spec, LAP_NODES), slice(first, last)
-            rollouts.try_plays(position, self.spec.rulebook, self._plan, desk, plays, keys[share], results[share])
+            workspace, share = new_workspace(self.spec, LAP_NODES), slice(first, last)
+            rollouts.try_plays(position, self.spec.rulebook, self._plan, workspace, plays, keys[share], results[share])
 
         over_rows(try_share, len(keys), threads)
         return results

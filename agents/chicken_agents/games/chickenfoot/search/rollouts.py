@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chicken_agents.games.chickenfoot.scripted import DOUBLE_WEIGHT, FOLLOW_WEIGHT, weighted_move
-from chicken_agents.games.chickenfoot.search.endgame import Desk, best_margin
+from chicken_agents.games.chickenfoot.search.endgame import Workspace, best_margin
 from chicken_agents.games.chickenfoot.value_network import Valuer, best_move, value_plays
 from chicken_agents.games.chickenfoot.win_chance import round_worth, win_chance
 from chicken_envs.compiled import Array, Rules, State, copy_into, copy_of, inner, jit, scratch
@@ -37,19 +37,19 @@ def first_looks(position: Array, rulebook: Array, valuer: Valuer, plays: Array, 
 
 
 @inner
-def roll_out(game: State, world: State, rules: Rules, plan: Plan, desk: Desk, key: int) -> float:
+def roll_out(game: State, world: State, rules: Rules, plan: Plan, workspace: Workspace, key: int) -> float:
     """Plays on from `game`, one move after `world`. Returns the result for the seat that made that move."""
     seat, spread = world.to_move + 0, plan.valuer.spread
     moves, slips = scratch(MOST_MOVES, np.int16), rules.players == 2 and world.boneyard == 0
     while game.rounds_done == world.rounds_done:
-        count, luck = list_moves(game, rules, moves), fold_in(key, game.laid)
+        count, bits = list_moves(game, rules, moves), fold_in(key, game.laid)
         if count == 1:
             action = moves[0] + 0
         elif rules.players == 2 and game.boneyard == 0 and game.hand_sizes[0] + game.hand_sizes[1] <= FEW_TILES:
-            game.scores[1 - game.to_move] += best_margin(game, rules, desk, UNLIMITED)[0]  # only the lead counts
+            game.scores[1 - game.to_move] += best_margin(game, rules, workspace, UNLIMITED)[0]  # only the lead counts
             break
-        elif slips and randint(luck, SLIPS) == 0:
-            action = moves[randint(fold_in(luck, 0), count)] + 0
+        elif slips and randint(bits, SLIPS) == 0:
+            action = moves[randint(fold_in(bits, 0), count)] + 0
         elif plan.guided:
             action = best_move(game, rules, plan.valuer, moves, count)
         else:
@@ -62,7 +62,7 @@ def roll_out(game: State, world: State, rules: Rules, plan: Plan, desk: Desk, ke
 
 @jit
 def try_plays(
-    position: Array, rulebook: Array, plan: Plan, desk: Desk, plays: Array, keys: Array, results: Array
+    position: Array, rulebook: Array, plan: Plan, workspace: Workspace, plays: Array, keys: Array, results: Array
 ) -> None:
     """Writes `results[world, play]`, with one world drawn from each key."""
     world, game, rules = copy_of(position[0]), copy_of(position[0]), rulebook[0]
@@ -71,4 +71,4 @@ def try_plays(
         for index in range(len(plays)):
             copy_into(game, world)
             move(game, rules, plays[index])
-            results[number, index] = roll_out(game, world, rules, plan, desk, ~keys[number])
+            results[number, index] = roll_out(game, world, rules, plan, workspace, ~keys[number])
