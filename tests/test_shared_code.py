@@ -1,4 +1,4 @@
-"""Outside a game's own folders and the two registries, no code asks which game it has."""
+"""Outside a game's own folders and the registries, no code asks which game it has."""
 
 import ast
 
@@ -7,7 +7,11 @@ import pytest
 from paths import ROOT
 from playing import GAMES
 
-REGISTRIES = ("chicken_envs/games/__init__.py", "agents/chicken_agents/games/__init__.py")
+REGISTRIES = (
+    "chicken_envs/games/__init__.py",
+    "agents/chicken_agents/games/__init__.py",
+    "chicken_envs/openspiel/game.py",
+)
 ONLY_CHICKENFOOT = ("chicken_envs/drawing/layout.py", "chicken_envs/drawing/placing.py")
 
 
