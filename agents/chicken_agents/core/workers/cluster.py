@@ -88,6 +88,7 @@ class RayPool(Pool):
     def run(
         self, function: Callable[[Job], Result], jobs: Iterable[Job], if_lost: Callable[[Job], Result] | None = None
     ) -> Iterator[tuple[Job, Result]]:
+        """As `Pool.run`."""
         self._cancel()
         waiting, errors = iter(jobs), self._ray.exceptions
         deaths = tuple(getattr(errors, name) for name in _DEATHS if hasattr(errors, name))
@@ -117,5 +118,6 @@ class RayPool(Pool):
             self._ray.cancel(self._running.popitem()[0], force=True)
 
     def close(self) -> None:
+        """Cancels the jobs, and ends the connection or cluster if this pool began it."""
         with self._stack:
             self._cancel()

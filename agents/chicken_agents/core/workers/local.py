@@ -107,6 +107,7 @@ class LocalPool(Pool):
     def run(
         self, function: Callable[[Job], Result], jobs: Iterable[Job], if_lost: Callable[[Job], Result] | None = None
     ) -> Iterator[tuple[Job, Result]]:
+        """As `Pool.run`."""
         self._stop(self._busy)  # left by a run that was not read to its end
         waiting = iter(jobs)
 
@@ -148,5 +149,6 @@ class LocalPool(Pool):
             workers.pop().stop()
 
     def close(self) -> None:
+        """Ends every worker."""
         self._stop(self._busy)
         self._stop(self._idle)

@@ -68,6 +68,7 @@ class ThisProcess(Pool):
     def run(
         self, function: Callable[[Job], Result], jobs: Iterable[Job], if_lost: Callable[[Job], Result] | None = None
     ) -> Iterator[tuple[Job, Result]]:
+        """As `Pool.run`."""
         return ((job, function(job)) for job in jobs)
 
 
