@@ -66,3 +66,23 @@ def everything() -> list[griffe.Object]:
     """Each public function, class, constant and member, once."""
     items = [*(item for module in MODULES for item in exports(module)), *returned()]
     return list({part.path: part for item in items for part in (item, *members(item))}.values())
+
+
+def _described_in(item: griffe.Object) -> set[str]:
+    """The names under `Attributes:` or `Args:` in a class's docstring."""
+    sections = item.docstring.parse("google", warnings=False) if item.docstring else ()
+    listed = (griffe.DocstringSectionKind.attributes, griffe.DocstringSectionKind.parameters)
+    return {entry.name for section in sections if section.kind in listed for entry in section.value}
+
+
+def undocumented() -> list[str]:
+    """What has no docstring, and is not described in that of its class or of a base class."""
+
+    def is_described(item: griffe.Object) -> bool:
+        classes = [item.parent, *item.parent.mro()] if item.parent.is_class else []
+        return bool(item.docstring) or any(
+            item.name in _described_in(each) or (item.name in each.members and each.members[item.name].docstring)
+            for each in classes
+        )
+
+    return sorted(item.path for item in everything() if not is_described(item))

@@ -7,10 +7,14 @@ import re
 import runpy
 import subprocess
 import sys
+import tomllib
+from itertools import chain
 from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 import chicken_agents
 import chicken_envs
@@ -125,3 +129,10 @@ def test_the_readme_lists_every_page():
 
 def test_the_citation_is_of_this_version():
     assert f"\nversion: {chicken_envs.__version__}\n" in read("CITATION.cff")
+
+
+def test_each_dependency_is_pinned_within_its_range():
+    project = tomllib.loads(read("pyproject.toml"))["project"]
+    pins = {canonicalize_name(name): pin for name, pin in re.findall(r"^(\S+)==(\S+)", read("constraints.txt"), re.M)}
+    for needed in map(Requirement, chain(project["dependencies"], *project["optional-dependencies"].values())):
+        assert needed.name == project["name"] or pins[canonicalize_name(needed.name)] in needed.specifier
