@@ -48,7 +48,7 @@ def _internals(ray: Any) -> SimpleNamespace:
             "Start a cluster with `ray start`, and give its address."
         ) from None
 
-    class QuietNode(private.node.Node):
+    class QuietNode(ray._private.node.Node):
         def start_api_server(self, **settings: Any) -> None:
             """Starts no dashboard process."""
 
