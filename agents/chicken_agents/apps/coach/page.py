@@ -17,9 +17,9 @@ _STYLE = Markup("""<style>
 .step nav { display: flex; flex-wrap: wrap; gap: .5rem; padding-top: .5rem } .step p { margin: .5rem 0 }
 .step nav > * { padding: .4rem .9rem; border: 1px solid #9aa3ab; border-radius: 6px; text-decoration: none }
 .step nav a:not([href]) { color: #6b747d; border-style: dashed }
- .step svg { min-width: 62rem }
-@media (min-width: 64rem) { .step pre:has(+ .scroll) { display: none } }
- .graded { color: #b3261e; font-weight: 600 }
+.step svg { max-height: max(75vh, 36rem); width: auto } .graded { color: #b3261e; font-weight: 600 }
+@media (min-width: 64rem) { .step pre:has(+ svg) { display: none } }
+@media not (min-width: 64rem) { .step svg text { display: none } }
 .key { margin-right: 1.2rem; overflow-wrap: anywhere }
 .graph { display: block; width: calc(100% - 4.2rem); height: 15rem; margin: 1rem 1.2rem 2rem 3rem; overflow: visible }
 </style>""")
@@ -88,6 +88,7 @@ def _link(label: str, number: int | None) -> Markup:
 def _steps(review: Review) -> Markup:
     """One step for the table before each move, as its mover saw it, and one for the end."""
     names, last, steps = words.names_in(review), len(review.moves), []
+    names = [name if len(name) <= 20 else f"{name[:9]}…{name[-10:]}" for name in names]
     graded = [move.number for move in review.moves if move.grade]
     for made, table in enumerate(Table.replay(review.record)):
         number, view = made + 1, table.view(table.to_move or 0, reveal=table.over)
@@ -100,7 +101,8 @@ def _steps(review: Review) -> Markup:
         )
         told = f"Move {number} of {last}, {words.verdict(review, review.moves[made])}" if made < last else "The end."
         is_drawn = last <= MOST_PICTURES or number in graded[:MOST_PICTURES]
-        picture = page.scrolling(Markup(drawing.svg(view, names))) if is_drawn else ""
+        # On a narrow screen the picture's words would be too small, so the text stands in for them.
+        picture = Markup(drawing.svg(view, names)) if is_drawn else ""
         steps.append(
             Markup('<div class="step" id="move-{}"><nav>{}</nav><p class="{}">{}</p>{}{}</div>\n').format(
                 number,
@@ -108,7 +110,7 @@ def _steps(review: Review) -> Markup:
                 "graded" * (number in graded),
                 told,
                 page.note(words.chances_at(review, made)),
-                page.code(drawing.text(view, names)) + picture,  # a narrow screen shows both
+                page.code(drawing.text(view, names)) + picture,
             )
         )
     return Markup('<div class="steps">{}</div>').format(page.joined(steps))

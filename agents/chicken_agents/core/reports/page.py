@@ -21,7 +21,8 @@ h3 { font-size: 1rem; margin: 1.6rem 0 0 } .scroll { overflow-x: auto; margin: .
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; font-size: .94rem }
 th, td { padding: .3rem .6rem; border-bottom: 1px solid #dde1e5; text-align: right }
 td > span { white-space: nowrap } thead th { border-bottom: 2px solid #9aa3ab; vertical-align: bottom }
-.text { text-align: left } .long { overflow-wrap: anywhere; min-width: 8rem }
+.text { text-align: left }
+td.text:where(:not(.long)) { white-space: nowrap } .long { overflow-wrap: anywhere; min-width: 8rem }
 caption, figcaption, .note { color: #59626b; font-size: .9rem; text-align: left } caption { caption-side: bottom }
 figure { margin: 1rem 0 } img { max-width: 100%; height: auto }
 pre { background: #f3f5f6; padding: .7rem; white-space: pre-wrap; font-size: .85rem }
@@ -31,6 +32,7 @@ pre { background: #f3f5f6; padding: .7rem; white-space: pre-wrap; font-size: .85
   .wide tr { display: grid; grid-template-columns: repeat(auto-fill, minmax(8rem, 1fr)); gap: .3rem .8rem;
              padding: .6rem 0; border-top: 1px solid #9aa3ab }
   .wide td { padding: 0; border: 0; text-align: left; line-height: 1.3; overflow-wrap: anywhere }
+  .wide td.text { white-space: normal }
   .wide td::before { content: attr(data-label); display: block; color: #59626b; font-size: .8rem; font-weight: 400 }
   .wide td.text:first-child, .wide td.long { grid-column: 1 / -1 } .wide td.text:first-child { font-weight: 600 }
 }
@@ -65,8 +67,8 @@ def scrolling(content: Markup) -> Markup:
 
 def _cell(tag: str, value: object, label: object, is_text: bool) -> Markup:
     shown = "" if value is None else value if isinstance(value, str) else str(value)
-    is_plain = not isinstance(shown, Markup)
-    is_long = is_plain and (is_text or tag == "th") and any(len(word) > 14 for word in shown.split())
+    is_words = not isinstance(shown, Markup) and (is_text or tag == "th")
+    is_long = is_words and (len(shown) > 30 or any(len(word) > 14 for word in shown.split()))
     if shown and tag == "td" and not is_text:  # a line may break before an interval, and never within one
         shown = Markup(" ").join(map(Markup("<span>{}</span>").format, re.split(r"\s+(?=[(\[±])", shown)))
     classes = " ".join(["text"] * is_text + ["long"] * is_long)

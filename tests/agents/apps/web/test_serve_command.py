@@ -10,8 +10,10 @@ import pytest
 
 import paths
 from chicken_agents.apps.cli.evaluate import main
+from chicken_agents.apps.serving import _house_rules
 from chicken_agents.apps.store import FILE_NAME, Store
-from chicken_envs import BadInput, Table
+from chicken_agents.apps.web.site import Settings
+from chicken_envs import GAMES, BadInput, Table
 from serving import Chair, client_for, new_game, serving
 
 ROOT = paths.ROOT
@@ -89,3 +91,11 @@ def test_another_database_is_refused_and_left_alone(tmp_path, change, words):
     with pytest.raises(BadInput, match=words):
         Store(tmp_path)
     assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_preset_of_either_game_sets_the_house_rules(game):
+    for name, options in GAMES[game].PRESETS.items():
+        settings = Settings(Path(), rules=_house_rules({"preset": name}))
+        assert settings.rules_for(game) == options
+        assert not any(settings.rules_for(other) for other in GAMES if other != game)

@@ -86,7 +86,7 @@ def _adjusted_interval(results: list[float]) -> Interval:
     """It stops at 0 and 1, between which the true rate lies, except on a side where the figure itself passes them."""
     mean, (low, high) = fmean(results), luck_free_interval(results)
     least, most = student_interval(results) or (mean, mean)
-    return least if mean < low else low, most if mean > high else high
+    return max(least, mean - 1) if mean < low else low, min(most, mean + 1) if mean > high else high
 
 
 def _loss_per_move(units: Units, is_pooled: bool) -> Figure | None:
@@ -99,7 +99,7 @@ def _loss_per_move(units: Units, is_pooled: bool) -> Figure | None:
     # The delta method: a ratio of means varies as the mean of these does.
     interval = student_interval([ratio + (loss - ratio * count) / mean_count for loss, count in totals])
     if interval and ratio >= 0:  # estimated losses can add up to less
-        interval = max(interval[0], 0.0), interval[1]
+        interval = max(interval[0], 0.0), min(interval[1], max(ratio, 1.0))
     return Figure(ratio, interval, len(totals))
 
 

@@ -74,6 +74,13 @@ async function welcome() {
   );
 }
 
+/** The class link alone, for a projector. */
+async function poster() {
+  introduce(await get(`/studies/${ownToken()}`));
+  const address = el("p", location.origin + location.pathname);
+  fill($("#study"), el("section.card.projected", qrCode(location.pathname, "the class link"), address));
+}
+
 function gameRow({ token, seat, result, opponent, hens }, place, finished) {
   const scores =
     result && [result.scores[seat], ...result.scores.filter((_, other) => other !== seat)].map(figure).join(" to ");
@@ -128,4 +135,4 @@ async function progress() {
 
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload()); // after the Back button
 
-start(location.pathname.startsWith("/study/") ? welcome : progress);
+start(location.pathname.startsWith("/person/") ? progress : location.hash === "#code" ? poster : welcome);

@@ -14,9 +14,9 @@ function say(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
-/** Covers the page, whose names and opponents are not for the class's eyes. */
-function showLink(path, label, title) {
-  openDialog(title, el("div.projected", qrCode(path, label)), copyable(path, label));
+/** Covers the page, which is not for that person's eyes. */
+function showLink(path, label) {
+  openDialog(label, qrCode(path, label), copyable(path, label));
   $("dialog").classList.add("covering");
 }
 
@@ -33,7 +33,8 @@ function handout({ link, running }) {
       el("p", "People join by opening this link, or by pointing a phone's camera at the code."),
       copyable(path, label),
       localLinksNote(),
-      el("div.row", el("button", { onclick: () => showLink(path, label, "Join the study") }, "Show it to the class")),
+      // In a tab of its own, since a projector would also show this page's secret address.
+      el("div.row", el("a.button", { href: `${path}#code`, target: "_blank" }, "Show it to the class")),
     ),
   );
 }
@@ -76,7 +77,7 @@ function newRow({ number, name, token }, games) {
     "li",
     el("b", `${number}. `, el("bdi", name)),
     el("div", el("small"), el("progress", { max: games, "aria-hidden": "true" })),
-    el("button", { "aria-label": label, onclick: () => showLink(`/person/${token}`, label, label) }, "Link"),
+    el("button", { "aria-label": label, onclick: () => showLink(`/person/${token}`, label) }, "Link"),
     el("p.mistake", { role: "alert" }),
   );
 }
