@@ -154,7 +154,10 @@ class Asker:
 
     def _act(self, agent: Any, choices: Choices, **context: Context) -> Array:
         games, _, rows, observations, masks, keys = choices
-        answer = agent.act(observations, masks.view(bool), keys, **context)
+        if not context and hasattr(type(agent), "act_unchecked"):  # a built-in agent need not check rows of real games
+            answer = agent.act_unchecked(self._spec, observations, masks.view(bool), keys)
+        else:
+            answer = agent.act(observations, masks.view(bool), keys, **context)
         try:
             actions = as_actions(np.reshape(answer, 1) if len(rows) == 1 and _is_scalar(answer) else answer, len(rows))
         except IllegalMove as error:

@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 import any_rows
 import chicken_envs
 from any_rows import real_rows
-from chicken_agents import action_values, judge
+from chicken_agents import action_values, judge, play_match
 from chicken_agents.core.checks import check_positions, checked_batch
 from chicken_envs import BadInput, Table, game_spec, load_agent
-from playing import GAMES, IDS, OPTIONS, SEEDS, SHORT, last_legal
+from playing import GAMES, IDS, OPTIONS, SEEDS, SHORT, last_legal, run_episode
 
 each_game = pytest.mark.parametrize("game", GAMES)
 CAUSES = "no position of .* normalising.* other rules"
@@ -117,3 +117,10 @@ def test_a_mask_without_a_legal_move_is_refused():
     observations, masks = real_rows(game_spec("chickenfoot"), 4)
     with pytest.raises(BadInput, match="mask in row 0 allows no move that is legal"):
         action_values("chickenfoot", observations, ~masks)
+
+
+def test_rows_of_the_librarys_own_games_are_not_checked_again(monkeypatch):
+    monkeypatch.setattr("chicken_agents.core.agent.check_positions", lambda *_: pytest.fail("checked"))
+    assert play_match("dice", ["learned", "heuristic"], 2).games == 2
+    env = gymnasium.make(IDS["dice"], opponent="learned")
+    run_episode(env, *env.reset(seed=0))
