@@ -59,17 +59,29 @@ def one_of(name: str, value: object, choices: Sequence[str]) -> str:
 
 @dataclass(frozen=True)
 class Option:
-    """One rule option or setting: a switch, a choice of words, a whole number, or whatever its `reader` takes."""
+    """One rule option or setting: a switch, a choice of words, a whole number, or whatever its `reader` takes.
+
+    Attributes:
+        name: Its keyword.
+        default: Its value when none is given. None if that follows from the other options.
+        meaning: What it does, in words.
+        low: The least whole number that it takes.
+        high: The greatest.
+        step: A whole number must be a multiple of this.
+        choices: The words that it takes.
+        derived: Where `default` is None, how the value follows, in words.
+        reader: Checks a value in place of all that. It takes the name and the value, as `read_number` does.
+    """
 
     name: str
-    default: int | bool | str | None  # None: it follows from the other options, as `derived` says
+    default: int | bool | str | None
     meaning: str
     low: int = 0
     high: int = 0
     step: int = 1
     choices: tuple[str, ...] = ()
     derived: str = ""
-    reader: Callable[[str, Any], Any] | None = None  # takes the name and a value, as `read_number` does
+    reader: Callable[[str, Any], Any] | None = None
 
     @property
     def is_switch(self) -> bool:

@@ -51,6 +51,7 @@ class Standings:
         pairs: Each pair's match, by its two places in `agents`.
         faults: For each pair that was left out, how an agent failed.
         games: How many games count.
+        truncated: How many of them reached the limit on turns. Ratings count those as draws.
         resumed: How many of them an earlier run had saved.
         unchecked: The names of the `module:factory` agents with saved games. Such an agent may have been retrained
             since, which nothing here would show.
