@@ -100,7 +100,7 @@ def all_keeps(rules: Mapping[str, Any]) -> tuple[Keep, ...]:
 def _all_keeps(*values: Any) -> tuple[Keep, ...]:
     rules = dict(zip(SCORING_OPTIONS, values, strict=True))
     most_dice, most_chickens = rules["dice"], min(rules["chicken_faces"], 1)
-    best = {((), False): Keep((), False, 0)}
+    best: dict[tuple[Faces, bool], Keep] = {((), False): Keep((), False, 0)}
     for group in filter(lambda group: group.points, scoring_groups(rules)):
         for keep in (waiting := list(best.values())):  # which grows, since a keep may hold a group twice
             faces, chickens = tuple(sorted(keep.faces + group.faces)), keep.chicken + group.chicken
