@@ -66,15 +66,15 @@ def _study(table: dict[str, Any], path: Path) -> Study:
     games = read_whole("games", table.get("games", len(opponents) * spec.players), 1, MOST_GAMES)
     if games % len(opponents):
         raise BadInput(f"games must be a multiple of {len(opponents)}, so that all opponents are met equally often.")
-    name, welcome = _text(table, "name", path.stem), _text(table, "welcome", "")
+    name, welcome = _text(table, "name") or path.stem, _text(table, "welcome")
     most_people = read_whole("most_people", table.get("most_people", 200), 1, MOST_PEOPLE)
-    own_id = checked_name(_text(table, "id", "")) if "id" in table else None
+    own_id = checked_name(_text(table, "id")) if _text(table, "id") else None
     file = str(path.resolve()).encode(errors="replace").decode()  # a path can hold what UTF-8 cannot
     return Study(checked_name(name), welcome, spec, opponents, games, most_people, own_id, file)
 
 
-def _text(table: dict[str, Any], key: str, default: str) -> str:
-    text = str(table[key]) if type(table.get(key)) is int else table.get(key, default)
+def _text(table: dict[str, Any], key: str) -> str:
+    text = str(table[key]) if type(table.get(key)) is int else table.get(key, "")
     if not isinstance(text, str) or len(text) > LONGEST_WELCOME:
         raise BadInput(f"{key} must be a text of at most {LONGEST_WELCOME:,} characters, not {quoted(text)}.")
     return text.strip()

@@ -20,17 +20,43 @@ Measure = Callable[[Sitting], float | None]
 
 @dataclass(frozen=True)
 class Figure:
+    """A mean.
+
+    Attributes:
+        value: The mean itself.
+        interval: Its 95% interval, or None where there is nothing to tell the spread from.
+        units: How many people, or for one person how many games, it is the mean of.
+    """
+
     value: float
-    interval: Interval | None  # None where there is nothing to tell the spread from
+    interval: Interval | None
     units: int
 
 
 @dataclass(frozen=True)
 class Results:
+    """People's results against one opponent, or one person's results. A figure with no games behind it is None.
+
+    Attributes:
+        name: The opponent's, or the person's.
+        people: How many began a game.
+        people_with_result: How many of them the win rate is made from.
+        games: Games begun. A game counts once for each person in it.
+        finished: Games that somebody won.
+        abandoned: Games that are unfinished.
+        no_winner: Games that ran out of turns.
+        hinted: Games in which the person took a hint.
+        win_rate: The people's share of the wins in finished games.
+        adjusted: The win rate without luck.
+        loss_per_move: The chance to win that was given away at each unforced move.
+        abandoned_as_losses: The win rate if abandoned games are losses.
+        without_hints: The win rate with hinted games left out.
+    """
+
     name: str
     people: int
-    people_with_result: int  # those whom the win rate is made from
-    games: int  # a game counts once for each person in it
+    people_with_result: int
+    games: int
     finished: int
     abandoned: int
     no_winner: int
@@ -44,7 +70,14 @@ class Results:
 
 @dataclass(frozen=True)
 class Gap:
-    """How much better the same people did against one opponent than against another."""
+    """How much better the same people did against one opponent than against another.
+
+    Attributes:
+        against: The first opponent.
+        than: The second.
+        win_rate: The win rate against the first, less that against the second.
+        adjusted: The same without luck, if the moves were judged.
+    """
 
     against: str
     than: str

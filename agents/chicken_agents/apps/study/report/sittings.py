@@ -17,24 +17,53 @@ FINISHED, ABANDONED, NO_WINNER = "finished", "abandoned", "no winner"
 
 @dataclass(frozen=True)
 class Sitting:
+    """One person in one game. The fields from `choices` to `judge` are None if no move was judged.
+
+    Attributes:
+        game_id: The game's id, or else its place among the games.
+        source: `browser`, `terminal` or `file`.
+        started: When the game began, in UTC.
+        study: The study's title, or None for free play.
+        rules: The game, and the rules that are not its defaults.
+        person: The name that the person gave.
+        participant: In a study, the person's number, from 1.
+        order: Which of their games this is, from 1.
+        planned: How many games they were to play.
+        opponent: The agents at the table, or `people`.
+        seat: From 0.
+        status: `finished`, `abandoned` or `no winner`.
+        result: The person's share of the win, in a finished game.
+        score: The person's score.
+        rival_score: The mean of the other scores.
+        moves: How many moves the person made.
+        hints: How many hints they took.
+        choices: How many of the moves were unforced.
+        loss: The chance to win that those gave away.
+        luck: The part of the result that was luck.
+        adjusted: The result without the luck.
+        exact: Whether these are exact, and not estimates.
+        judge: Where they come from.
+        study_id: The study's id, which a corrected title does not change.
+    """
+
     game_id: str
     source: str
     started: str | None
-    study: str | None  # its title
+    study: str | None
     rules: str
     person: str
-    participant: int | None  # in a study: the person's number,
-    order: int | None  # which of their games this is, from 1,
-    planned: int | None  # and how many they were to play
+    participant: int | None
+    order: int | None
+    planned: int | None
     opponent: str
     seat: int
     status: str
-    result: float | None  # the share of the win
+    result: float | None
     score: int
-    rival_score: float  # the rivals' mean
+    rival_score: float
     moves: int
     hints: int
-    choices: int | None = None  # this and the rest come from the coach
+    choices: int | None = None
     loss: float | None = None
     luck: float | None = None
     adjusted: float | None = None
@@ -51,6 +80,7 @@ class Sitting:
 
     @property
     def identity(self) -> str:
+        """The same for all of one person's sittings, however they capitalised their name."""
         return self.who.casefold()
 
 

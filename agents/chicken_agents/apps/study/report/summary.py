@@ -17,19 +17,33 @@ from chicken_agents.core.reports.console import rules_text
 
 @dataclass(frozen=True)
 class Setting:
-    """The results of one study, or of free play under one set of rules."""
+    """The results of one study, or of free play under one set of rules.
+
+    Attributes:
+        study: The study's title, or None for free play.
+        rules: The game, and the rules that are not its defaults.
+        joined: In a study, how many people joined.
+        completed: How many of them played all their games.
+        exact: Whether luck and loss are exact. None if no move was judged.
+        judge: Where they come from.
+        opponents: People's results against each opponent.
+        gaps: The differences between each two opponents.
+        people: Each person's results.
+        meetings: By opponent, each person's results against it.
+        unnamed: How many seats had a person who gave no name.
+    """
 
     study: str | None
     rules: str
-    joined: int | None  # in a study: the people who joined,
-    completed: int | None  # and those who played all their games
+    joined: int | None
+    completed: int | None
     exact: bool | None
     judge: str | None
     opponents: list[Results]
     gaps: list[Gap]
     people: list[Results]
-    meetings: dict[str, list[Results]]  # by opponent, each person's results against it
-    unnamed: int = 0  # seats whose people gave no name
+    meetings: dict[str, list[Results]]
+    unnamed: int = 0
 
 
 @dataclass(frozen=True)
