@@ -44,12 +44,19 @@ Shape = Box | Disc | Polygon | Label
 
 
 class Picture(NamedTuple):
-    """A whole frame."""
+    """A whole frame.
+
+    Attributes:
+        width: In pixels.
+        height: In pixels.
+        title: What it shows, for those who cannot see it.
+        shapes: From the back to the front.
+    """
 
     width: int
     height: int
-    title: str  # for those who cannot see it
-    shapes: list[Shape]  # from the back to the front
+    title: str
+    shapes: list[Shape]
 
 
 class Area(NamedTuple):

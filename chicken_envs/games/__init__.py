@@ -14,6 +14,7 @@ from chicken_envs.games.spec import Spec, View
 from chicken_envs.options import one_of
 
 GAMES: dict[str, type[Spec]] = {}
+"""Each registered game's subclass of `Spec`, by the game's name."""
 ARTISTS: dict[str, str] = {}  # by game: the `module:Class` that draws it, which is imported on first use
 
 __all__ = ["GAMES", "Spec", "View", "game_spec", "game_type", "register_game"]

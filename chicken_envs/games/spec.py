@@ -22,7 +22,14 @@ LONGEST_MOVE = 200  # characters
 
 @dataclass(frozen=True)
 class Field:
-    """One slice of the observation. Its values run from 0 to `high`."""
+    """One slice of the observation.
+
+    Attributes:
+        name: Its key in `Spec.fields`.
+        size: How many values it has.
+        meaning: What they stand for.
+        high: The largest that any can be. The smallest is 0.
+    """
 
     name: str
     size: int
@@ -64,15 +71,21 @@ class Spec(ABC):
         features: The length of an observation.
         fields: Which slice of an observation holds what.
         layout: Those fields, with their meanings and bounds.
+        OPTIONS: Every option that the game takes.
+        HOUSE_RULES: Those of them that are not stored at their defaults.
+        PRESETS: The options that each value of `preset` stands for.
+        STATE: The numpy type of one game in play, from `state_struct`.
+        RULES: The numpy type of the rulebook. It has `players`, `actions`, `at_<field>` for each of `fields`, and any
+            option that the compiled rules read.
     """
 
     game: ClassVar[str]
     title: ClassVar[str]
-    OPTIONS: ClassVar[tuple[Option, ...]]  # the rules, and `max_turns`
-    HOUSE_RULES: ClassVar[tuple[Option, ...]] = ()  # those of OPTIONS that are not stored at their defaults
-    PRESETS: ClassVar[dict[str, dict[str, Any]]] = {}  # the options that each value of `preset` stands for
+    OPTIONS: ClassVar[tuple[Option, ...]]
+    HOUSE_RULES: ClassVar[tuple[Option, ...]] = ()
+    PRESETS: ClassVar[dict[str, dict[str, Any]]] = {}
     STATE: ClassVar[np.dtype[Any]]
-    RULES: ClassVar[np.dtype[Any]]  # has the rules' numbers and switches, `actions`, and `at_<field>` for each field
+    RULES: ClassVar[np.dtype[Any]]
 
     def __init__(self, **options: object) -> None:
         values, usual = self._complete(self.checked(options)), {each.name: each.default for each in self.HOUSE_RULES}
