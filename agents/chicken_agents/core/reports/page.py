@@ -11,7 +11,7 @@ from typing import Any
 from markupsafe import Markup
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
-_MOST_NARROW_COLUMNS = 3  # on a small screen, each row of a wider table becomes a card
+_MOST_NARROW_COLUMNS = 3  # that fit a phone
 _LEAST_PIXELS_PER_INCH = 80  # at which a plot's 10-point labels are 11 pixels high
 _STYLE = Markup("""
 body { font: 16px/1.5 system-ui, sans-serif; color: #1f2429; background: #fff; max-width: 68rem; margin: 2rem auto;
@@ -26,6 +26,7 @@ td.text:where(:not(.long)) { white-space: nowrap } .long { overflow-wrap: anywhe
 caption, figcaption, .note { color: #59626b; font-size: .9rem; text-align: left } caption { caption-side: bottom }
 figure { margin: 1rem 0 } img { max-width: 100%; height: auto }
 pre { background: #f3f5f6; padding: .7rem; white-space: pre-wrap; font-size: .85rem }
+@media screen and (max-width: 36rem) { .scroll + figcaption::after { content: " Scroll sideways for the rest." } }
 @media screen and (max-width: 54rem) {
   .wide { display: flex; flex-direction: column } .wide caption { order: 1; padding-top: .4rem }
   .wide thead, .wide td:empty { display: none } .wide tbody { display: block }
@@ -76,8 +77,13 @@ def _cell(tag: str, value: object, label: object, is_text: bool) -> Markup:
     return Markup('<{0} class="{1}" data-label="{2}">{3}</{0}>').format(tag, classes, label, shown)
 
 
-def table(header: Sequence[object], rows: Iterable[Sequence[object]], caption: str = "", text: int = 1) -> Markup:
-    """The first `text` columns are set to the left, and the rest, as numbers, to the right. None is an empty cell."""
+def table(
+    header: Sequence[object], rows: Iterable[Sequence[object]], caption: str = "", text: int = 1, cards: bool = True
+) -> Markup:
+    """The first `text` columns are set to the left, and the rest, as numbers, to the right. None is an empty cell.
+
+    With `cards`, each row of a wide table becomes a card on a small screen. Without, the table scrolls sideways.
+    """
 
     def line(tag: str, values: Sequence[object]) -> Markup:
         cells = (_cell(tag, *pair, place < text) for place, pair in enumerate(zip(values, header, strict=True)))
@@ -85,7 +91,7 @@ def table(header: Sequence[object], rows: Iterable[Sequence[object]], caption: s
 
     return scrolling(
         Markup('<table class="{}">{}<thead>{}</thead><tbody>{}</tbody></table>').format(
-            "wide" * (len(header) > _MOST_NARROW_COLUMNS),
+            "wide" * (cards and len(header) > _MOST_NARROW_COLUMNS),
             caption and Markup("<caption>{}</caption>").format(caption),
             line("th", header),
             joined(line("td", row) for row in rows),

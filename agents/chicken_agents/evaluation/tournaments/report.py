@@ -104,7 +104,7 @@ def standings_page(standings: Standings) -> str:
     """The report, as an HTML page that needs no other file."""
     spec, agents = standings.spec, [standings.agents[place] for place in standings.ranking]
     ratings = [page.table(*_ladder(standings), text=2), *map(page.note, _notes(standings))]
-    cross = [page.table(*_cross_table(standings), text=2)]
+    cross = [page.table(*_cross_table(standings), text=2, cards=False)]
     if standings.pairs:
         ratings.append(page.plot(ratings_plot(standings), "Each agent's rating, with its 95% interval."))
         cross.append(page.plot(cross_table_plot(standings), "How often the row's agent beats the column's."))
