@@ -66,6 +66,8 @@ nav:
       - training.md
       - learners.md
       - learned.md
+      - memory.md
+      - planning.md
       - trainers.md
       - openspiel.md
       - perfect-play.md

@@ -24,6 +24,8 @@ from playing import GAMES
 ROOT = Path(__file__).parents[1]
 PAGES = sorted(path.relative_to(ROOT).as_posix() for path in (*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")))
 WITH_EXAMPLES = (
+    "docs/memory.md",
+    "docs/planning.md",
     "README.md",
     *(f"docs/{page}.md" for page in ("dice", "chickenfoot", "interfaces", "records", "openspiel")),
 )
@@ -54,7 +56,7 @@ def headings(page):
 @pytest.mark.parametrize("game", GAMES)
 def test_generated_tables_are_current(game):
     page = runpy.run_path(ROOT / "docs" / "generate.py")["page"](game)
-    assert page.count("<!-- generated") == 3
+    assert page.count("<!-- generated") == 4
     assert read(f"docs/{game}.md") == page, "run: python docs/generate.py"
 
 
