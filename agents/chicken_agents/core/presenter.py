@@ -51,7 +51,7 @@ class Presenter:
         """What a page draws for one move: a view with its events, or several in a row."""
         return [(view, events)]
 
-    def spoken(self, move: str) -> str:
+    def spoken(self, spec: Spec, move: str) -> str:
         """A move as a hint or the coach says it. It starts with the move's name, so that it can be typed."""
         return move
 

@@ -7,7 +7,7 @@ from typing import Any
 from chicken_agents.apps.coach.choices import choices_table
 from chicken_agents.apps.coach.hints import hint
 from chicken_agents.core.advisor import Detail, checked_scores
-from chicken_agents.core.reports.console import how_judged
+from chicken_agents.core.reports.console import how_sure
 from chicken_agents.games import support
 from chicken_envs import GAMES, BadInput, Spec, Table, game_spec
 from chicken_envs.agents import spec_of
@@ -22,6 +22,7 @@ class MoveAdvice:
     Attributes:
         action: Its number in the action space.
         move: Its name, such as `"keep 1 5"`.
+        spoken: The same in full, such as `"play 2-4 on the 2"` or `"keep 2 2 3 3 4 4 (three pairs)"`.
         then: After a keep, the better of `"roll"` and `"bank"`, or `"bust"`. `None` for other moves.
         win_chance: The mover's chance to win after it, from 0 to 1.
         error: The standard error of its gap to the best move. It is 0 where values are exact.
@@ -30,6 +31,7 @@ class MoveAdvice:
 
     action: int
     move: str
+    spoken: str
     then: str | None
     win_chance: float
     error: float
@@ -62,7 +64,7 @@ class Advice:
         parts = [self.position[:1].upper() + self.position[1:], *self.remarks]
         if self.moves:
             parts.insert(1, choices_table([asdict(move) for move in self.moves], self.exact))
-            parts.append(how_judged(self.exact, self.judge))
+            parts.append(how_sure(self.exact))
         return "\n\n".join(parts)
 
 

@@ -27,7 +27,7 @@ def _best_moves(judge: Judge, tables: list[Table]) -> list[str]:
 def choices(judge: Judge, table: Table) -> list[dict[str, Any]]:
     """Each legal move with its chance to win, judged on what the mover can see.
 
-    `error` is the standard error of the gap to the first move, and `worse` says whether that gap is beyond doubt.
+    Each is a dict with the fields of `advice.MoveAdvice`.
     """
     if table.over:
         raise BadInput("The game is over, so there is no move to choose.")
@@ -35,11 +35,13 @@ def choices(judge: Judge, table: Table) -> list[dict[str, Any]]:
         return []
     (values,), (errors,) = _values(judge, [table])
     actions = sorted(table.legal_actions(), key=lambda action: -values[action])
-    follow_ups = support(table.game_spec).advisor().follow_ups(table, partial(_best_moves, judge))
+    spec = table.game_spec
+    follow_ups = support(spec).advisor().follow_ups(table, partial(_best_moves, judge))
     return [
         {
             "action": action,
-            "move": table.game_spec.action_names[action],
+            "move": spec.action_names[action],
+            "spoken": support(spec).presenter().spoken(spec, spec.action_names[action]),
             "then": follow_ups.get(action),
             "win_chance": float(values[action]),
             "error": float(errors[action]),
@@ -50,11 +52,12 @@ def choices(judge: Judge, table: Table) -> list[dict[str, Any]]:
 
 
 def choices_table(moves: list[dict[str, Any]], exact: bool) -> str:
+    """What `choices` gives, as a table for a terminal."""
     rows = []
     for place, move in enumerate(moves):
         gap = cost(moves[0]["win_chance"] - move["win_chance"], move["error"]) if place else ""
         verdict = "best" if not place else "" if move["worse"] else "as good" if exact else "too close to call"
-        name = move["move"] + (f", then {move['then']}" if move["then"] else "")
+        name = move["spoken"] + (f", then {move['then']}" if move["then"] else "")
         chance = f"{move['win_chance']:.2%}" if exact else f"{move['win_chance']:.1%}"
         rows.append((name, chance, gap, verdict))
     return text_table(("move", "chance to win", "costs", ""), rows, text=(0, 3))

@@ -13,7 +13,7 @@ from chicken_agents.apps.coach.review import Review
 from chicken_agents.apps.names import person_in
 from chicken_agents.apps.terminal.board import SEAT_STYLES, board
 from chicken_agents.apps.terminal.keyboard import ask
-from chicken_agents.core.reports.console import GRADE_STYLES, how_judged
+from chicken_agents.core.reports.console import GRADE_STYLES, how_sure, rules_text
 from chicken_agents.core.reports.text import table
 from chicken_envs import Table
 
@@ -27,7 +27,8 @@ def graph(review: Review, seat: int, width: int, ascii_only: bool = False) -> Te
     blocks, count = "    ..###" if ascii_only else " ▁▂▃▄▅▆▇█", len(review.moves)
     width = max(min(width - _MARGIN - 1, 100), 10)
     moves, chances = zip(*review.curve(seat), strict=True)
-    levels = np.interp(np.linspace(0, count, width), moves, chances) * HEIGHT * 8
+    latest = np.searchsorted(moves, np.linspace(0, count, width), side="right") - 1  # no slope through unknown moves
+    levels = np.array(chances)[latest] * HEIGHT * 8
     labels, text = {HEIGHT - 1: "100%", HEIGHT // 2 - 1: "50%", 0: "0%"}, Text()
     for row in reversed(range(HEIGHT)):
         text.append(f"{labels.get(row, ''):>4} ", "dim")
@@ -50,7 +51,9 @@ def _graphed_seats(review: Review) -> Sequence[int]:
 
 
 def print_review(console: Console, review: Review) -> None:
-    console.print(how_judged(review.exact, review.judge))
+    """Prints the graphs, each seat's luck and skill, and the costliest moves."""
+    console.print(f"{rules_text(review.record.spec)}: {', '.join(words.names_in(review))}", style="bold")
+    console.print(how_sure(review.exact))
     for seat in _graphed_seats(review):
         console.print(f"\nChance to win for {words.names_in(review)[seat]}", style="bold")
         console.print(graph(review, seat, console.width, console.options.ascii_only), no_wrap=True)

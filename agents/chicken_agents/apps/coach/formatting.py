@@ -3,6 +3,7 @@
 from chicken_agents.apps.coach.review import MoveReview, Review
 from chicken_agents.apps.terminal.seating import shown_names
 from chicken_agents.core.reports.console import cost
+from chicken_agents.games import support
 
 SEAT_COLUMNS = ("player", "result", "luck", "without luck", "gave away", "choices", "per choice")
 SEAT_NOTE = (
@@ -16,6 +17,11 @@ _RESULTS: dict[float | None, str] = {None: "no result", 0: "lost", 1: "won"}
 
 def names_in(review: Review) -> list[str]:
     return shown_names(review.players)
+
+
+def spoken(review: Review, move: str) -> str:
+    """A move as a player says it."""
+    return support(review.record.spec).presenter().spoken(review.record.spec, move)
 
 
 def seat_rows(review: Review) -> list[tuple[str, ...]]:
@@ -40,7 +46,8 @@ def costliest(review: Review) -> list[MoveReview]:
 
 def move_row(review: Review, move: MoveReview) -> tuple[str, ...]:
     price = f"{cost(move.loss, move.error)} {move.grade or ''}".strip()
-    return str(move.number), names_in(review)[move.seat], move.move, move.better or "", price, move.position
+    played, better = spoken(review, move.move), spoken(review, move.better) if move.better else ""
+    return str(move.number), names_in(review)[move.seat], played, better, price, move.position
 
 
 def no_slips(review: Review) -> str:
@@ -48,13 +55,13 @@ def no_slips(review: Review) -> str:
 
 
 def verdict(review: Review, move: MoveReview) -> str:
-    made = f"{names_in(review)[move.seat]}: {move.move}."
+    made = f"{names_in(review)[move.seat]}: {spoken(review, move.move)}."
     if move.forced:
         return f"{made} It was forced."
     if not move.better:
         return f"{made} {'No move was better.' if review.exact else 'No move was clearly better.'}"
     grade = {None: "", "inaccuracy": " An inaccuracy."}.get(move.grade, f" A {move.grade}.")
-    return f"{made}{grade} Better was {move.better}, by {cost(move.loss, move.error)}."
+    return f"{made}{grade} Better was {spoken(review, move.better)}, by {cost(move.loss, move.error)}."
 
 
 def chances_at(review: Review, made: int) -> str:

@@ -7,7 +7,7 @@ from markupsafe import Markup
 from chicken_agents.apps.coach import formatting as words
 from chicken_agents.apps.coach.review import Review
 from chicken_agents.core.reports import page
-from chicken_agents.core.reports.console import how_judged, rules_text
+from chicken_agents.core.reports.console import how_sure, rules_text
 from chicken_agents.core.reports.plots import COLOURS
 from chicken_envs import Table, drawing
 
@@ -34,7 +34,7 @@ def review_page(review: Review) -> str:
     return page.page(
         f"{rules_text(review.record.spec)}: {', '.join(words.names_in(review))}",
         _STYLE,
-        how_judged(review.exact, review.judge),
+        how_sure(review.exact),
         page.section("Chance to win", _graph(review)),
         page.section("Luck and skill", page.table(words.SEAT_COLUMNS, words.seat_rows(review), words.SEAT_NOTE, 2)),
         page.section("Costliest moves", slips),

@@ -10,12 +10,17 @@ from typing import Any
 
 import numpy as np
 
+from chicken_agents.apps.data_folder import games_in
 from chicken_agents.core.judge import Judge
 from chicken_agents.core.progress import progress_bar
+from chicken_agents.core.reports.console import captured, new_console
 from chicken_agents.evaluation.grading.decisions import Decisions, decisions_of, shares_of
 from chicken_agents.evaluation.grading.judges import judge
 from chicken_agents.evaluation.grading.losses import Losses, grade_of, keys_for, losses_of
-from chicken_envs import Record
+from chicken_envs import BadInput, Record
+from chicken_envs.files import AnyPath, write_whole
+from chicken_envs.saves import pick_game
+from chicken_envs.stored_work import check_outputs
 
 COSTLIEST = 3  # moves a seat
 WORTH_A_WORD = 0.001  # smaller losses are not listed
@@ -26,34 +31,77 @@ Chances = list[float | None]  # by seat
 
 @dataclass(frozen=True)
 class MoveReview:
-    number: int  # from 1
+    """The coach's verdict on one move. Chances and losses run from 0 to 1.
+
+    Attributes:
+        number: Which move of the game it is, from 1.
+        seat: Who made it.
+        move: Its name.
+        forced: Whether it was the only legal move.
+        chances: Each seat's chance to win after it, or `None` where that is not known. An estimate is as that seat
+            could know it, so estimates need not add up to 1.
+        loss: The chance to win that it gave away.
+        error: The standard error of `loss`, which is 0 where values are exact.
+        better: The best move, if the loss is beyond doubt.
+        grade: `"inaccuracy"`, `"mistake"`, `"blunder"` or `None`.
+        position: The position before it, in one line.
+    """
+
+    number: int
     seat: int
     move: str
     forced: bool
-    chances: Chances  # after the move; an estimate is as that seat could know it, so they need not add up to 1
+    chances: Chances
     loss: float
     error: float
-    better: str | None  # only where the loss is beyond doubt
+    better: str | None
     grade: str | None
-    position: str  # before the move
+    position: str
 
 
 @dataclass(frozen=True)
 class SeatReview:
+    """One player's luck and skill in a game.
+
+    Attributes:
+        seat: The player's seat.
+        name: The player's name in the record.
+        result: Their share of the win, or `None` if the game has no winner.
+        luck: What throws and deals added to their chance to win, or `None` where that is not known.
+        loss: The chance that their moves gave away. Estimates under zero count here, though a move shows them as 0.
+        error: The standard error of `loss`.
+        unforced: How many choices they had.
+        loss_per_move: The mean loss of those choices.
+        adjusted: The result without the luck. It can fall outside 0 to 1.
+        costliest: The numbers of their worst moves, the worst first.
+    """
+
     seat: int
     name: str
-    result: float | None  # its share of the win; None for a game with no winner yet
+    result: float | None
     luck: float | None
-    loss: float  # estimates that came out under zero count here, though a move shows them as 0
+    loss: float
     error: float
     unforced: int
     loss_per_move: float
-    adjusted: float  # the result without the luck
+    adjusted: float
     costliest: list[int]
 
 
 @dataclass(frozen=True)
 class Review:
+    """The coach's view of one game. `print` shows it as the `review` command does.
+
+    Attributes:
+        exact: Whether the values are exact, or else estimates.
+        judge: What the values come from.
+        players: The players' names, by seat.
+        start: Each seat's chance to win before the first move.
+        moves: A verdict on every move.
+        seats: Each player's luck and skill.
+        record: The game.
+    """
+
     exact: bool
     judge: str
     players: list[str]
@@ -63,6 +111,7 @@ class Review:
     record: Record = field(repr=False)
 
     def to_dict(self) -> dict[str, Any]:
+        """What `review --json` prints."""
         return {
             "exact": self.exact,
             "judge": self.judge,
@@ -77,11 +126,56 @@ class Review:
         points = enumerate([self.start, *(move.chances for move in self.moves)])
         return [(number, chance) for number, chances in points if (chance := chances[seat]) is not None]
 
+    # The modules that show a review import this one, so these import them late.
+
+    def save_html(self, path: AnyPath) -> None:
+        """Writes one page with the graph and a replay in pictures. It never replaces recorded games or weights."""
+        from chicken_agents.apps.coach.page import review_page
+
+        check_outputs(path)
+        write_whole(path, review_page(self))
+
+    def replay(self) -> None:
+        """Steps through the game in the terminal, reading the keyboard."""
+        from chicken_agents.apps.coach.console import replay
+
+        replay(new_console(), self)
+
+    def __str__(self) -> str:
+        from chicken_agents.apps.coach.console import print_review
+
+        return captured(print_review, self)
+
 
 def review_game(
-    record: Record, *, effort: int | None = None, threads: int | None = None, show_progress: bool = False
+    record: Record | AnyPath,
+    number: int | None = None,
+    *,
+    effort: int | None = None,
+    threads: int | None = None,
+    show_progress: bool = False,
 ) -> Review:
-    """Judges every move of a game, finished or not, on what its mover could know."""
+    """Judges every move of a game, finished or not, on what its mover could know.
+
+    Args:
+        record: A game. Or a record file, or the data folder of `play` or `serve`, of which one game is replayed.
+        number: Which of the games in that file or folder, from 1. By default, the last.
+        effort: How many futures an estimate samples. Four times as many halve its noise.
+        threads: By default, one for each core.
+        show_progress: Whether to show a progress bar.
+
+    Examples:
+        >>> from chicken_agents import play_match
+        >>> from chicken_envs import game_spec
+        >>> short = game_spec("dice", target=2000, opening=500)
+        >>> _ = play_match(short, ["optimal", "random"], games=2, record="games.jsonl")
+        >>> [(seat.name, seat.loss > 0.001) for seat in review_game("games.jsonl", 1).seats]
+        [('optimal', False), ('random', True)]
+    """
+    if not isinstance(record, Record):
+        record = pick_game(games_in(record), number, record)
+    elif number is not None:
+        raise BadInput("A number picks a game from a file or folder. Give a record by itself.")
     spec, decisions = record.spec, decisions_of(record)
     referee = judge(spec, effort=effort, threads=threads, show_progress=show_progress)
     losses = _judged(referee, decisions, show_progress)

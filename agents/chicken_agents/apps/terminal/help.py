@@ -16,6 +16,7 @@ def _list(rows: list[tuple[str, str]]) -> Table:
 
 
 def help_page(spec: Spec, shots: bool = False) -> RenderableType:
+    """The rules in force, and what can be typed."""
     presenter = support(spec).presenter()
     rules = [rule for rule in presenter.rules(spec) if not rule.extra or (shots and rule.extra == "shots")]
     commands = [

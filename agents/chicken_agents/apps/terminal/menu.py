@@ -9,6 +9,8 @@ from chicken_envs.errors import quoted
 
 
 class Menu:
+    """The legal moves, numbered from 1."""
+
     def __init__(self, table: Table) -> None:
         self.table, self.names = table, table.game_spec.action_names
         self._presenter = support(table.game_spec).presenter()
@@ -28,6 +30,9 @@ class Menu:
         numbers = {str(number): action for number, action in enumerate(self.actions, 1)}
         if typed in numbers or (not typed and count == 1):
             return numbers[typed or "1"]
+        for action in self.actions:  # as a hint words it
+            if typed == self._presenter.spoken(self.table.game_spec, self.names[action]).lower():
+                return action
         try:
             action = self._parse(typed)
         except BadInput as error:

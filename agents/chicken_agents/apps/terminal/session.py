@@ -14,6 +14,7 @@ from chicken_agents.apps.terminal.help import help_page
 from chicken_agents.apps.terminal.keyboard import Stopper, ask
 from chicken_agents.apps.terminal.menu import Menu
 from chicken_agents.apps.terminal.seating import Seat, shown_names
+from chicken_agents.core.reports.console import how_sure
 from chicken_agents.games import support
 from chicken_envs import Agent, BadInput, Table
 from chicken_envs.asking import blamed_on
@@ -22,13 +23,13 @@ from chicken_envs.games import View
 
 _QUIT = ("quit", "q", "exit")
 _WIPE = "\x1b[2J\x1b[3J\x1b[H"  # the screen, and what has scrolled off it
-_EXACT = "These chances are exact, if both of you play perfectly from here."
-_ESTIMATED = "These chances are estimates, from trying each move many times. ± says how far off a cost may be."
 RECAP = 12  # events shown to someone who is handed the keyboard
 
 
 @dataclass
 class Session:
+    """Shows a game, asks its people and agents for their moves, and counts each seat's `hints`."""
+
     table: Table
     seats: Sequence[Seat]
     hints: list[int]
@@ -128,7 +129,7 @@ class Session:
         self.hints[seat] += self._hinted_at != self.table.moves_made
         self._hinted_at = self.table.moves_made
         moves = [
-            move | {"move": f"{menu.actions.index(move['action']) + 1}) {move['move']}"} for move in advice["moves"]
+            move | {"spoken": f"{menu.actions.index(move['action']) + 1}) {move['spoken']}"} for move in advice["moves"]
         ]
         self.console.out(choices_table(moves, advice["exact"]))
-        self.console.print(_EXACT if advice["exact"] else _ESTIMATED, style="dim")
+        self.console.print(how_sure(advice["exact"]), style="dim")

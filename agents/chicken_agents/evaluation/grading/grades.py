@@ -1,5 +1,6 @@
 """Grades an agent by playing it, or the players of recorded games."""
 
+import os
 from collections.abc import Iterable
 from functools import cache, partial
 from typing import Any
@@ -13,11 +14,13 @@ from chicken_agents.evaluation.grading.decisions import decisions_of
 from chicken_agents.evaluation.grading.judges import judge
 from chicken_agents.evaluation.grading.totals import Figure, Grade, LossTotals, MadeChoices
 from chicken_agents.games import support
-from chicken_envs import Agent, BadInput, Batch, Record, Spec, load_agent
+from chicken_envs import Agent, BadInput, Batch, Record, Spec, Table, load_agent
 from chicken_envs.agents import spec_of
 from chicken_envs.asking import blamed_on, wants_context
 from chicken_envs.compiled import Array
+from chicken_envs.files import AnyPath
 from chicken_envs.options import whole_number
+from chicken_envs.saves import distinct_games, saved_games
 
 EXACT_GAMES, ESTIMATED_GAMES, MOST_GAMES = 10_000, 20, 1_000_000
 MOST_LISTED = 1000
@@ -36,10 +39,24 @@ def grade_agent(
     costliest: int = 5,
     show_progress: bool = False,
 ) -> Grade:
-    """Plays an agent, or its name, in every seat in turn, and judges each of its unforced moves.
+    """Plays an agent in every seat in turn, and judges each of its unforced moves.
 
-    `env` is an environment, a spec or a game's name. The other seats are `against`: by default `optimal` where the game
-    is solved, and `heuristic` elsewhere. `games` is rounded up to a multiple of the seats.
+    Args:
+        env: A game's name, a spec or an environment.
+        agent: An agent, or anything that `load_agent` takes.
+        games: Rounded up to a multiple of the seats. By default 10,000 where values are exact, and 20 elsewhere.
+        seed: Picks the throws and deals.
+        against: The agent in the other seats. By default `optimal` where the game is solved, and else `heuristic`.
+        effort: How many futures an estimate samples. Four times as many halve its noise.
+        threads: By default, one for each core.
+        costliest: How many of the worst moves to list.
+        show_progress: Whether to show a progress bar.
+
+    Examples:
+        >>> from chicken_envs import game_spec
+        >>> grade = grade_agent(game_spec("dice", target=2000, opening=500), "optimal", games=20)
+        >>> round(grade.against_perfect_play.mean, 4), grade.costliest
+        (0.5, [])
     """
     spec = spec_of(env)
     games = None if games is None else whole_number("games", games, 1, MOST_GAMES)
@@ -98,15 +115,32 @@ def _view(spec: Spec, states: Array, row: int) -> dict[str, Any]:
 
 
 def grade_records(
-    records: Iterable[Record],
+    records: Iterable[Record] | AnyPath,
     *,
     effort: int | None = None,
     threads: int | None = None,
     costliest: int = 5,
     show_progress: bool = False,
 ) -> list[Grade]:
-    """A grade for each player under each set of rules. Unfinished games count as far as they go."""
-    games, costliest = list(records), whole_number("costliest", costliest, 0, MOST_LISTED)
+    """Grades the players of recorded games. Unfinished games count as far as they go.
+
+    Args:
+        records: Records, or a record file. A game that is there twice is graded once, with a warning.
+        effort: As for `grade_agent`.
+        threads: As for `grade_agent`.
+        costliest: As for `grade_agent`.
+        show_progress: As for `grade_agent`.
+
+    Returns:
+        A grade for each player's name under each set of rules, in the order in which they first appear.
+    """
+    costliest = whole_number("costliest", costliest, 0, MOST_LISTED)
+    games = saved_games(records, check=False) if isinstance(records, str | os.PathLike) else distinct_games(records)
+    for number, record in enumerate(games, 1):  # a wrong game is refused before any time goes into judging
+        try:
+            Table.from_record(record)
+        except BadInput as error:
+            raise type(error)(f"Game {number}: {error}") from None
     if not games:
         raise BadInput("There is no game to grade.")
     judge_for = cache(partial(judge, effort=effort, threads=threads, show_progress=show_progress))

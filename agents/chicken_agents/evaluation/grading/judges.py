@@ -13,7 +13,14 @@ LEAST_EFFORT, MOST_EFFORT = 30, 1_000_000  # fewer samples do not show their own
 
 
 def judge(env: Any, *, effort: int | None = None, threads: int | None = None, show_progress: bool = False) -> Judge:
-    """The best judge for an environment's or a spec's rules. `effort` counts the futures that an estimate samples."""
+    """Gives the best judge of moves for a game's rules: exact where they can be solved, and by sampling elsewhere.
+
+    Args:
+        env: A game's name, a spec or an environment.
+        effort: How many futures an estimate samples. Four times as many halve its noise.
+        threads: By default, one for each core.
+        show_progress: Whether to show a progress bar if the game has to be solved first.
+    """
     spec = spec_of(env)
     effort = None if effort is None else whole_number("effort", effort, LEAST_EFFORT, MOST_EFFORT)
     threads = cores() if threads is None else whole_number("threads", threads, 1, MOST_THREADS)
@@ -21,8 +28,24 @@ def judge(env: Any, *, effort: int | None = None, threads: int | None = None, sh
 
 
 def action_values(env: Any, observations: Any, masks: Any, keys: Any = None) -> Array:
-    """(n, actions): the mover's chance to win after each legal action, and NaN elsewhere.
+    """Gives the mover's chance to win after each legal action.
 
-    Exact for two-player dice, whose table is solved on first use. Elsewhere `judge` also gives the uncertainty.
+    The values are exact for two-player dice, which is solved on first use. Elsewhere they are estimates, and `judge`
+    also gives their standard errors.
+
+    Args:
+        env: A game's name, a spec or an environment.
+        observations: (rows, features), as the environment gave them, and not normalised.
+        masks: (rows, actions), their legal actions.
+        keys: A number for each row, which picks an estimate's samples. By default they follow from the position.
+
+    Returns:
+        (rows, actions), with NaN at illegal actions.
+
+    Examples:
+        >>> import chicken_envs
+        >>> games = chicken_envs.batch("dice", 4, seed=0, target=2000, opening=500)
+        >>> round(float(action_values(games, games.observations, games.masks)[0, 0]), 4)  # the first roll
+        0.5609
     """
     return judge(env, show_progress=True).values(observations, masks, keys)[0]

@@ -1,10 +1,13 @@
 """A grade in the terminal."""
 
+from functools import partial
+
 from rich.console import Console
 
 from chicken_agents.core.reports.console import cost, how_judged, rules_text
 from chicken_agents.core.reports.text import printable, table
 from chicken_agents.evaluation.grading.totals import Figure, Grade
+from chicken_agents.games import support
 
 
 def _figure(figure: Figure, digits: int) -> str:
@@ -13,6 +16,7 @@ def _figure(figure: Figure, digits: int) -> str:
 
 
 def print_grade(console: Console, grade: Grade) -> None:
+    """Prints the win rates, the losses by kind of choice, and the costliest positions."""
     rival = f" against {printable(grade.against)}" if grade.against else ""
     games = f"{grade.games:,} game{'s' * (grade.games != 1)}"
     console.print(f"{printable(grade.name)} at {rules_text(grade.spec)}: {games}{rival}", style="bold")
@@ -33,5 +37,9 @@ def print_grade(console: Console, grade: Grade) -> None:
     console.print(f"\nMoves graded{'' if grade.exact else ', where the loss is clear of the noise'}: {counts}")
     if grade.costliest:
         console.print("\nCostliest positions (the mover's score is first)", style="bold")
-        slips = [(cost(slip.loss, slip.error), slip.move, slip.better, slip.position) for slip in grade.costliest]
+        spoken = partial(support(grade.spec).presenter().spoken, grade.spec)
+        slips = [
+            (cost(slip.loss, slip.error), spoken(slip.move), spoken(slip.better), slip.position)
+            for slip in grade.costliest
+        ]
         console.out(table(("cost", "played", "better", "position"), slips, text=(1, 2, 3)))

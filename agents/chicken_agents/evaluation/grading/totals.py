@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from chicken_agents.core.judge import CLEAR, Judge
+from chicken_agents.core.reports.console import captured
 from chicken_agents.core.statistics.intervals import Interval, student_interval
 from chicken_agents.evaluation.grading.losses import GRADES, losses_of
 from chicken_agents.games import support
@@ -18,13 +19,27 @@ from chicken_envs.games import View
 
 @dataclass(frozen=True)
 class Figure:
+    """A measured mean.
+
+    Attributes:
+        mean: Its value.
+        interval: Its 95% interval, or `None` if one game is all there is.
+    """
+
     mean: float
-    interval: Interval | None  # 95%; None where one game is all there is
+    interval: Interval | None
 
 
 @dataclass(frozen=True)
 class Part:
-    """Some of a player's unforced moves."""
+    """Some of a player's unforced moves, and the chance to win that they gave away.
+
+    Attributes:
+        kind: Which moves, such as `"keeps"` or `"all"`.
+        moves: How many there were.
+        loss_per_game: What they gave away in a game.
+        loss_per_move: What one of them gave away.
+    """
 
     kind: str
     moves: int
@@ -34,7 +49,17 @@ class Part:
 
 @dataclass(frozen=True)
 class Slip:
-    position: str  # with the mover's score first
+    """A costly move.
+
+    Attributes:
+        position: Where it was made, with the mover's score first.
+        move: The move that was made.
+        better: The judge's choice.
+        loss: The chance to win that it gave away.
+        error: The standard error of `loss`, which is 0 where values are exact.
+    """
+
+    position: str
     move: str
     better: str
     loss: float
@@ -43,6 +68,24 @@ class Slip:
 
 @dataclass(frozen=True)
 class Grade:
+    """How much chance to win a player gives away, and where. `print` shows it as the `grade` command does.
+
+    Attributes:
+        name: The player.
+        spec: The game and its rules.
+        exact: Whether the values are exact, or else estimates.
+        judge: What the values come from.
+        games: How many games were graded.
+        total: The losses of all unforced moves.
+        parts: The same for each kind of choice.
+        grades: How many moves were clearly blunders, mistakes and inaccuracies.
+        costliest: The worst moves, the worst first.
+        against: The agent in the other seats, or `None` for recorded games.
+        wins: The share of games won against that agent.
+        against_perfect_play: The win rate against `optimal`, worked out from the losses. It has no luck in it.
+        games_saved: How many times more games it would take to be as sure of that rate by counting wins.
+    """
+
     name: str
     spec: Spec
     exact: bool
@@ -50,16 +93,22 @@ class Grade:
     games: int
     total: Part
     parts: list[Part]
-    grades: dict[str, int]  # how many moves were clearly blunders, mistakes and inaccuracies
+    grades: dict[str, int]
     costliest: list[Slip]
-    against: str | None = None  # the agent in the other seats; None for recorded games
-    wins: Figure | None = None  # counted, against that agent
-    against_perfect_play: Figure | None = None  # the win rate, from the chances given away
-    games_saved: float | None = None  # how many times more games counting wins would need to be as sure
+    against: str | None = None
+    wins: Figure | None = None
+    against_perfect_play: Figure | None = None
+    games_saved: float | None = None
 
     def to_dict(self) -> dict[str, Any]:
+        """What `grade --json` prints for one player."""
         fields = {name: value for name, value in asdict(self).items() if name != "spec"}
         return {"game": self.spec.game, "rules": dict(self.spec.rules), **fields}
+
+    def __str__(self) -> str:
+        from chicken_agents.evaluation.grading.report import print_grade  # which imports this module
+
+        return captured(print_grade, self)
 
 
 class MadeChoices(NamedTuple):
@@ -82,6 +131,8 @@ def ratio(tops: Array, bottoms: Array) -> Figure:
 
 
 class LossTotals:
+    """Judges one player's moves as they come, and keeps their sums by game and by kind of choice."""
+
     def __init__(self, spec: Spec, judge: Judge, costliest: int) -> None:
         self.spec, self.judge, self._costliest = spec, judge, costliest
         self._groups: dict[Hashable, int] = defaultdict(lambda: len(self._groups))

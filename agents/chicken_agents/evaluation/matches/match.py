@@ -13,7 +13,7 @@ from chicken_agents.evaluation.matches.results import MatchResult
 from chicken_agents.evaluation.matches.sprt import UNDECIDED, Sprt, SprtRun
 from chicken_agents.evaluation.matches.tally import Tally, first_agents_points
 from chicken_agents.games import support
-from chicken_envs import BadInput, RecordWriter, Spec
+from chicken_envs import BadInput, RecordWriter, Spec, game_spec
 from chicken_envs.agents import spec_of
 from chicken_envs.compiled.rng import check_seed
 from chicken_envs.errors import quoted
@@ -26,7 +26,11 @@ WORTH_WORKERS = 5000  # games between quick agents; fewer are over before a work
 
 
 class AgentFault(BadInput):
-    """An agent raised or moved illegally. `fault` has the position, and a record of the game that led to it."""
+    """An agent raised or moved illegally in a match.
+
+    Attributes:
+        fault: What went wrong. Its `record` is the game up to there, as a line for `Record.from_json`.
+    """
 
     def __init__(self, fault: Fault) -> None:
         super().__init__(fault)
@@ -46,11 +50,31 @@ def play_match(
     sprt: Sprt | None = None,
     show_progress: bool = False,
 ) -> MatchResult:
-    """Plays `games`, rounded up to whole rotations, between names or agents, one a seat.
+    """Plays agents against each other, each game's luck once in every rotation of the seats.
 
-    `luck` takes the luck out of two-player dice: always, never, or (None) if the game has been solved already.
-    `workers=None` uses every core. `record` adds the games to a file. With `sprt`, `games` is the most to play.
+    Args:
+        spec: A spec, or a game's name. With a name, the agents set the number of players.
+        agents: One for each seat: an agent, or anything that `load_agent` takes.
+        games: Rounded up to whole rotations. With `sprt`, the most to play.
+        seed: Picks the throws and deals. `None` takes a fresh one.
+        workers: How many processes play, or `None` for one a core. The result is the same for any number.
+        luck: Whether to add luck-free win rates, which needs a solved game. By default, if it is solved already.
+        ray: The address of a Ray cluster to play on: `"HOST:PORT"`, `"auto"` or `"local"`.
+        record: A record file to which every game is added.
+        sprt: A sequential test, which stops the match once it is known whether the first agent is better.
+        show_progress: Whether to show a progress bar.
+
+    Raises:
+        AgentFault: If an agent raises or moves illegally.
+
+    Examples:
+        >>> result = play_match("dice", ["heuristic", "novice"], games=200, luck=False)
+        >>> low, high = result.agents[0].interval
+        >>> low > 0.8
+        True
     """
+    if isinstance(spec, str) and isinstance(agents, list | tuple) and len(agents) > 2:
+        spec = game_spec(spec, players=len(agents))
     spec, seed = spec_of(spec), check_seed(seed)
     if isinstance(agents, str | os.PathLike) or not isinstance(agents, Sequence) or len(agents) != spec.players:
         raise BadInput(f"{spec.players} seats need a list of {spec.players} agents, not {quoted(agents)}.")
@@ -71,8 +95,7 @@ def play_match(
             part = Tally.of(finished.played.head(taken))
             tally = tally + part if tally else part
             if writer:
-                for line in finished.records[:taken]:
-                    writer.write(line)
+                writer.write_all(finished.records[:taken])
             update(tally.groups, f"{tally.groups * spec.players:,} games" + (f", LLR {test.llr:.2f}" if test else ""))
             if test and test.verdict != UNDECIDED:
                 break

@@ -25,27 +25,51 @@ FORMAT, VERSION = "chicken-match", 1
 
 @dataclass(frozen=True)
 class Rate:
+    """A share of the wins.
+
+    Attributes:
+        win_rate: From 0 to 1.
+        interval: Its 95% interval.
+    """
+
     win_rate: float
     interval: Interval
 
     @classmethod
     def of(cls, results: Moments) -> "Rate":
+        """The rate of groups of games whose results have these moments."""
         return cls(results.mean, bounded_interval(results))
 
 
 @dataclass(frozen=True)
 class AgentResult:
+    """How one agent did in a match. Intervals are 95% ones.
+
+    Attributes:
+        name: The agent as it was given.
+        version: What it calls itself.
+        sha256: The digest of its weights, or of its factory's file.
+        win_rate: A shared win counts as its share, and a truncated game as no win.
+        interval: The interval of `win_rate`.
+        adjusted: The win rate with the luck taken out, where the game is solved.
+        mean_score: Its mean final score.
+        margin: Its lead over its rivals' mean score. In Chickenfoot, fewer points lead.
+        margin_interval: The interval of `margin`, or `None` until two groups of games have shown one.
+        by_seat: Its win rate from each seat.
+        habits: Its play statistics, such as how often it busts.
+    """
+
     name: str
     version: str
-    sha256: str | None  # of its weights, or its factory's file
-    win_rate: float  # a shared win counts as its share, and a truncated game as no win
+    sha256: str | None
+    win_rate: float
     interval: Interval
-    adjusted: Rate | None  # with the luck taken out
+    adjusted: Rate | None
     mean_score: float
-    margin: float  # its lead over its rivals' mean score; in Chickenfoot fewer points lead
-    margin_interval: Interval | None  # None until two groups have shown a margin
+    margin: float
+    margin_interval: Interval | None
     by_seat: tuple[Rate, ...]
-    habits: dict[str, float | None]  # its play statistics, under the key that stored results have
+    habits: dict[str, float | None]
 
 
 def plain_data(value: Any) -> Any:
@@ -56,6 +80,23 @@ def plain_data(value: Any) -> Any:
 
 
 class MatchResult:
+    """What a match found. `print` shows it as the `match` command does.
+
+    Attributes:
+        spec: The game and its rules.
+        seed: The seed that picked the luck.
+        agents: Each agent's figures, in the order given.
+        seats: The win rate from each seat, whoever sat there.
+        games: How many games were played.
+        groups: How many sets of throws or deals those had. Each is played in every rotation of the seats.
+        games_asked: More than `games` if a sequential test stopped the match early.
+        truncated: How many games were stopped at `max_turns`.
+        shared: How many wins were shared.
+        luck: Whether luck-free win rates were asked for.
+        sprt: The sequential test, if there was one.
+        tally: The sums from which all these figures come.
+    """
+
     def __init__(
         self,
         spec: Spec,
@@ -71,7 +112,7 @@ class MatchResult:
         self.truncated, self.shared = tally.truncated, tally.shared
         self.agents = [self._agent(place, entrant) for place, entrant in enumerate(entrants)]
         self.seats = [Rate.of(tally.moments(sums, WIN * spec.players)) for sums in tally.seats]
-        self.games_asked = games_asked or self.games  # more, where a sequential test stopped early
+        self.games_asked = games_asked or self.games
         self._sources = [entrant.source for entrant in entrants]
 
     def _agent(self, place: int, entrant: Entrant) -> AgentResult:
@@ -104,6 +145,7 @@ class MatchResult:
         return provenance.command("match", self.spec, self._sources, *flags) if all(self._sources) else None
 
     def to_dict(self) -> dict[str, Any]:
+        """What `match --json` prints."""
         return {
             "format": FORMAT,
             "version": VERSION,
@@ -120,6 +162,11 @@ class MatchResult:
             "versions": provenance.versions(),
             "command": self.command,
         }
+
+    def __str__(self) -> str:
+        from chicken_agents.evaluation.matches.formatting import match_text  # which imports this module
+
+        return match_text(self)
 
     def __repr__(self) -> str:
         rates = (

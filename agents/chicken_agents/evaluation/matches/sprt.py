@@ -25,8 +25,22 @@ def expected_points(elo: float) -> float:
 
 @dataclass(frozen=True)
 class Sprt:
-    elo0: float = 0.0  # a candidate this far ahead, or less, is called better at most `alpha` of the time
-    elo1: float = 10.0  # and one this far ahead, or more, is called not better at most `beta` of the time
+    """The settings of a sequential test, for `play_match`.
+
+    Attributes:
+        elo0: A lead, in Elo, that does not count as better.
+        elo1: A lead that must not be missed.
+        alpha: How often, at most, an agent that leads by `elo0` or less is called better.
+        beta: How often, at most, an agent that leads by `elo1` or more is called not better.
+
+    Examples:
+        >>> from chicken_agents import play_match
+        >>> play_match("dice", ["heuristic", "novice"], games=10_000, sprt=Sprt(elo1=20)).sprt.verdict
+        'better'
+    """
+
+    elo0: float = 0.0
+    elo1: float = 10.0
     alpha: float = 0.05
     beta: float = 0.05
 
@@ -40,11 +54,18 @@ class Sprt:
 
     @property
     def bounds(self) -> tuple[float, float]:
+        """The log-likelihood ratios at which the test stops."""
         return math.log(self.beta / (1 - self.alpha)), math.log((1 - self.beta) / self.alpha)
 
 
 class SprtRun:
-    """One test in progress."""
+    """One sequential test, in progress or finished.
+
+    Attributes:
+        settings: Its bounds and error rates.
+        verdict: `"better"`, `"not better"` or `"undecided"`.
+        llr: The log-likelihood ratio so far.
+    """
 
     def __init__(self, settings: Sprt) -> None:
         self.settings, self.verdict, self.llr = settings, UNDECIDED, 0.0
@@ -67,4 +88,5 @@ class SprtRun:
         return last + 1
 
     def to_dict(self) -> dict[str, Any]:
+        """The verdict and the settings, ready for JSON."""
         return {"verdict": self.verdict, "llr": self.llr, "bounds": list(self.settings.bounds), **asdict(self.settings)}

@@ -55,7 +55,7 @@ class ChickenfootPresenter(Presenter):
             return [(_drawn(view), events)]
         return [(_drawn(_closing(view, events[-2]["round"])), events[:-1]), (_drawn(view), events[-1:])]
 
-    def spoken(self, move: str) -> str:
+    def spoken(self, spec: Spec, move: str) -> str:
         """Says which end touches the table, since `2-4` and `4-2` are the same tile."""
         touching, _, left_open = move.removeprefix("play ").partition("-")
         return f"{move} on the {touching}" if left_open and left_open != touching else move
@@ -83,7 +83,7 @@ class ChickenfootPresenter(Presenter):
 
     def about(self, table: Table, action: int) -> str:
         move = table.game_spec.action_names[action]
-        return self.spoken(move).removeprefix(move).strip()
+        return self.spoken(table.game_spec, move).removeprefix(move).strip()
 
     def meant(self, table: Table, action: int) -> int:
         """A tile may be typed either way round."""

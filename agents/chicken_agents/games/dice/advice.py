@@ -10,7 +10,7 @@ from chicken_envs import BadInput, Spec, Table
 from chicken_envs.errors import quoted
 from chicken_envs.games.dice.notation import parse_throw, split_throw
 from chicken_envs.games.dice.state import AMOUNT_CAP, ASIDE, DECIDING, FIRST_KEEP, KEEPING, POINT
-from chicken_envs.options import whole_number
+from chicken_envs.typed_numbers import read_whole, whole_number
 
 Hand = tuple[int, bool]  # regular dice, and whether the chicken die is with them
 
@@ -34,10 +34,14 @@ class DiceAdvisor(Advisor):
     def remarks(self, table: Table) -> list[str]:
         if not table.legal_actions():
             return ["Nothing in that throw scores. It is a bust, and the turn passes."]
-        opening = table.game_spec.rules["opening"]
-        if opening and not table.state["scores"][table.to_move]:
-            return [f"You are not on the board yet, so you cannot steal, or bank less than {opening}."]
-        return []
+        rules, remarks = table.game_spec.rules, []
+        if rules["opening"] and not table.state["scores"][table.to_move]:
+            steal = "steal, or " if rules["steal"] else ""
+            remarks.append(f"You are not on the board yet, so you cannot {steal}bank less than {rules['opening']}.")
+        if rules["least_bank"]:
+            unless = ", unless it lands on the target" if rules["exact"] else ""
+            remarks.append(f"No bank may be under {rules['least_bank']}{unless}.")
+        return remarks
 
     def follow_ups(self, table: Table, best_moves: Callable[[list[Table]], list[str]]) -> dict[int, str]:
         """What to do after each keep: roll, bank, or nothing since it went past an exact target."""
@@ -57,10 +61,11 @@ def parse_hand(text: str, flag: str = "--dice-left") -> Hand:
 
 
 def parse_offer(text: str) -> tuple[int, Hand]:
-    match = re.fullmatch(r"([0-9]{1,9})[\s,]+(.+)", text.strip())
+    """What could be stolen: `650,2`, or `1,200,3,C` with the chicken die."""
+    match = re.fullmatch(r"([0-9][^\s,]*(?:,[0-9]{3})*)[\s,]+(.+)", text.strip())
     if not match:
         raise BadInput(f"Write --offer as POINTS,DICE or POINTS,DICE,C, like 650,2,C, not {quoted(text)}.")
-    return int(match[1]), parse_hand(match[2], "--offer")
+    return read_whole("An offer", match[1]), parse_hand(match[2], "--offer")
 
 
 def dice_position(
@@ -114,6 +119,8 @@ def _set_scores(table: Table, scores: Sequence[int]) -> None:
                 f"Nobody can have {score}, since the first bank must be {rules['opening']} or more. "
                 "If your table plays otherwise, say so, like --rule opening=0."
             )
+        if 0 < score < rules["least_bank"]:
+            raise BadInput(f"Nobody can have {score}, since no bank may be under {rules['least_bank']}.")
     reached = [seat for seat, score in enumerate(scores) if score >= rules["target"]]
     if reached and (reached[0] == 0 or rules["exact"] or not rules["final_round"]):
         raise BadInput(f"That game is over: {scores[reached[0]]} has reached the target of {rules['target']}.")
@@ -128,6 +135,7 @@ def _set_hand(table: Table, hand: Hand, flag: str) -> None:
         raise BadInput(
             f"{flag} has {dice} regular dice, and must have 1 to {rules['dice']}."
             + (" Write the chicken die as C, or as - for a blank." if dice and rules["chicken_faces"] else "")
+            + (" For Farkle, add --rule preset=farkle." if dice == 6 else "")
             + ("" if dice else " When the last one is kept, they all come back.")
         )
     if chicken and not rules["chicken_faces"]:
@@ -149,7 +157,7 @@ def _set_throw(table: Table, text: str) -> None:
     if hand != all_dice and not state["turn_points"]:
         warnings.warn(
             "Dice are missing from this throw, yet the turn has no points. "
-            "Give those with --turn, or write - for a blank chicken die.",
+            f"Give those with --turn{', or write - for a blank chicken die' if all_dice[1] else ''}.",
             stacklevel=2,
         )
     state["phase"], state["outcome"][0] = KEEPING, throw
@@ -161,6 +169,8 @@ def _set_offer(table: Table, points: int, hand: Hand) -> None:
         raise BadInput("There is no --offer with steal=false.")
     if not _amount("An offer", points):
         raise BadInput("An offer has the points that were just banked, so it cannot be 0.")
+    if points < rules["least_bank"]:
+        raise BadInput(f"No offer can be {points}, since no bank may be under {rules['least_bank']}.")
     _set_hand(table, hand, "--offer")
     if points > (banker := state["scores"][rules["players"] - 1]):
         warnings.warn(f"The banker's score of {banker} should include the {points} just banked.", stacklevel=2)

@@ -45,17 +45,23 @@ class Cell(NamedTuple):
 
 
 def hands_of(spec: Spec) -> list[tuple[int, bool]]:
+    """Each number of regular dice that can be thrown, with the chicken die and without."""
     sides = (True, False) if spec.rules["chicken_faces"] else (False,)
     return [(dice, chicken) for chicken in sides for dice in range(1, spec.rules["dice"] + 1)]
 
 
+def _least_score(spec: Spec) -> int:
+    return int(max(spec.rules["opening"], spec.rules["least_bank"]))
+
+
 def moves_of(spec: Spec) -> list[str]:
-    return ["bank", "steal"] if spec.rules["steal"] and spec.rules["opening"] < spec.rules["target"] else ["bank"]
+    """The moves that get a chart."""
+    return ["bank", "steal"] if spec.rules["steal"] and _least_score(spec) < spec.rules["target"] else ["bank"]
 
 
 def levels_of(spec: Spec, move: str, parts: Sequence[float] = LEVELS) -> list[int]:
     """Round scores that can occur when `move` is a choice. Only a seat on the board steals, or is stolen from."""
-    target, opening = spec.rules["target"], spec.rules["opening"]
+    target, opening = spec.rules["target"], _least_score(spec)
     step = 10 * POINT if target >= 5000 else POINT
     scores = {max(opening, POINT, round(part * target / step) * step) if part else 0 for part in parts}
     if move == "steal":
@@ -90,7 +96,8 @@ def cell(solution: Solution, move: str, own: int, rival: int, dice: int, chicken
         amounts = np.arange(POINT, (room if solution.spec.rules["exact"] else room + solution.cap) + 1, POINT)
         values = _values(solution, (own, rival), len(amounts), phase=DECIDING, turn_points=amounts, **hand)
     else:
-        amounts = np.arange(POINT, rival + 1, POINT)  # the rival's score includes the offer
+        least = max(POINT, solution.spec.rules["least_bank"])
+        amounts = np.arange(least, rival + 1, POINT)  # the rival's score includes the offer
         values = _values(solution, (own, rival), len(amounts), offer=amounts, **hand)
     spans = _spans(amounts, values[:, BANK if move == "bank" else STEAL] - values[:, ROLL])
     ends = [end for _, end in spans if end is not None]

@@ -44,6 +44,9 @@ class DicePresenter(Presenter):
     def leads_on(self, move: str) -> bool:
         return move.startswith("keep")
 
+    def spoken(self, spec: Spec, move: str) -> str:
+        return move + _combinations(spec, spec.parse_action(move))
+
     def picture(self, view: View, ascii_only: bool) -> RenderableType | None:
         return throw_picture(view, ascii_only) if view["phase"] == "keep" else None
 
@@ -65,16 +68,27 @@ class DicePresenter(Presenter):
         move, view = table.game_spec.action_names[action], table.view(table.to_move or 0)
         if action >= FIRST_KEEP:
             kept = _after_keep(table, move)
-            return f"+{kept['turn_points'] - view['turn_points']}" if kept["then"] else "past the target: a bust"
+            gain = f"+{kept['turn_points'] - view['turn_points']}" if kept["then"] else "past the target: a bust"
+            return gain + _combinations(table.game_spec, action)
         return _stake(view, action) + _OUTLOOKS.get(_outlook(table, move) or "", "")
 
     def why_not(self, table: Table, action: int) -> str:
         view = table.view(table.to_move or 0)
         if view["phase"] == "keep":
             return "those dice are not in the throw" if action >= FIRST_KEEP else "keep some dice first"
+        rules, is_first_bank = table.game_spec.rules, not view["scores"][view["seat"]]
+        if action == BANK and view["phase"] == "decide" and rules["least_bank"] > rules["opening"] * is_first_bank:
+            return f"no bank may be under {rules['least_bank']}"
         if (action == BANK and view["phase"] == "decide") or (action == STEAL and view["offer"]):
             return f"it takes a turn of {view['rules']['opening']} to get on the board"
         return ""
+
+
+def _combinations(spec: Spec, action: int) -> str:
+    """Names the groups of a keep that has dice of several faces scoring together, such as ` (three pairs)`."""
+    groups = cast(Dice, spec).keep_of(action).groups if action >= FIRST_KEEP else ()
+    has_combination = any(len(set(group.faces)) > 1 for group in groups)
+    return f" ({', '.join(group.name for group in groups)})" if has_combination else ""
 
 
 def _stake(view: View, action: int) -> str:

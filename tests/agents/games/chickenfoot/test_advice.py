@@ -6,6 +6,7 @@ from chicken_agents.games.chickenfoot.advice.position import chickenfoot_positio
 from chicken_envs import BadInput, Table, game_spec
 
 DEFAULT = game_spec("chickenfoot")
+BOXED = {"opening_double": "set_out", "draw": "until_fit"}
 DEALT = "6-6 6-3 5-0 4-4 4-1 3-2 1-0"
 
 
@@ -22,7 +23,7 @@ def stories(spec, seed):
         if seat == 0 and len(table.legal_actions()) > 1:
             yield table, dealt, turns
         move = spec.action_name(choices.choice(table.legal_actions()))
-        if not turns or turns[-1][0] != seat:
+        if not turns or turns[-1][0] != seat or move == "draw":
             turns.append((seat, []))
         table.play(move)
         turns[-1][1].append(move)
@@ -30,7 +31,7 @@ def stories(spec, seed):
             turns[-1][1].extend(set(table.view(seat)["hand"]) - set(before["hand"]))
 
 
-def told(turns, style):
+def told(turns, style, until_fit):
     words = []
     for seat, deeds in turns:
         knows = seat == 0 and (style != "forgetful" or (deeds is turns[-1][1]))
@@ -38,7 +39,7 @@ def told(turns, style):
             deeds = deeds if knows and style == "wordy" else ["draw", deeds[2]]
         elif len(deeds) == 2:
             deeds = deeds if knows else ["draw"]
-            deeds = deeds + ["pass"] * (style == "wordy" and seat != turns[-1][0])
+            deeds = deeds + ["pass"] * (style == "wordy" and seat != turns[-1][0] and not until_fit)
         mover = f"{f'R{seat}' if seat else 'Me'}: " * (style == "wordy")
         words.append(mover + " ".join(deed if style == "wordy" else deed.removeprefix("play ") for deed in deeds))
     return ", ".join(words)
@@ -49,13 +50,25 @@ def told(turns, style):
     [("now", "plain"), ("now", "forgetful"), ("now", "wordy"), ("dealt", "plain"), ("dealt", "wordy")],
 )
 @pytest.mark.parametrize(
-    "options", [{}, {"players": 3, "rounds": 4}, {"players": 4, "max_pip": 9, "opening_arms": 6, "rounds": 2}], ids=str
+    "options",
+    [
+        {},
+        {"players": 3, "rounds": 4},
+        {"players": 4, "max_pip": 9, "opening_arms": 6, "rounds": 2},
+        {"opening_double": "set_out", "players": 3, "toes": 2, "rounds": 3},
+        {"draw": "until_fit", "toes": 1, "rounds": 3},
+        BOXED | {"players": 3, "preset": "double-nine", "rounds": 2},
+    ],
+    ids=str,
 )
 def test_a_true_story_gives_the_true_position(options, hand, style):
     spec, checked = game_spec("chickenfoot", **options), 0
     for table, dealt, turns in stories(spec, seed=len(hand + style)):
         view = table.view(0)
-        tiles, moves = " ".join(dealt if hand == "dealt" else view["hand"]), told(turns, style)
+        tiles, moves = (
+            " ".join(dealt if hand == "dealt" else view["hand"]),
+            told(turns, style, spec.rules["draw"] == "until_fit"),
+        )
         found = chickenfoot_position(spec, tiles, moves, double=view["double"], scores=view["scores"])
         assert found.observe(0)[0].tolist() == table.observe(0)[0].tolist(), (tiles, moves)
         checked += 1
@@ -118,3 +131,22 @@ def test_the_first_impossible_thing_is_named(hand, moves, error):
 def test_a_tile_that_fits_both_ways_lies_as_it_is_told(move, laid):
     story = f"6-6, 6-5, 6-3, 6-4, draw 6-1, {move}"
     assert chickenfoot_position(DEFAULT, DEALT, story).view(0)["table"][-1] == laid
+
+
+@pytest.mark.parametrize(
+    "moves",
+    [
+        "6-3, draw, draw, draw 6-5, draw 2-2, draw 6-1, draw 6-4",
+        "6-6, 6-3, draw x3 6-5, draw 2-2 6-1, draw 6-4",
+        "me: 6-3, Bob draws 3 tiles and plays 6-5, I draw twice 6-1, draw 6-4",
+        "6-3, draw, draw, draw, 6-5, draw, draw, 6-1, draw 6-4",
+    ],
+)
+def test_a_boxed_games_story_may_be_typed_in_many_ways(moves):
+    view = chickenfoot_position(game_spec("chickenfoot", **BOXED), "5-0 4-4 4-1 3-2 2-2 1-0 0-0", moves).view(0)
+    assert (view["table"], view["hand_sizes"]) == (["6-6", "6-3", "6-5", "6-1", "6-4"], [7, 9])
+
+
+def test_a_double_that_is_set_out_is_in_no_hand():
+    with pytest.raises(BadInput, match="6-6 is set out"):
+        chickenfoot_position(game_spec("chickenfoot", **BOXED), DEALT)

@@ -4,7 +4,8 @@ import argparse
 import os
 
 from chicken_agents.apps.cli.common import add_json, add_rules, print_json, spec_from, stdout_to_stderr, whole
-from chicken_agents.apps.cli.judging import add_judge
+from chicken_agents.apps.cli.judging import add_judge, judge_settings
+from chicken_agents.apps.data_folder import games_in
 from chicken_agents.core.reports.console import new_console
 from chicken_agents.evaluation.grading.grades import (
     ESTIMATED_GAMES,
@@ -17,12 +18,11 @@ from chicken_agents.evaluation.grading.grades import (
 from chicken_agents.evaluation.grading.report import print_grade
 from chicken_agents.evaluation.grading.totals import Grade
 from chicken_envs import GAMES, BadInput, load_agent
-from chicken_envs.saves import saved_games
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "game", metavar="GAME|FILE", help=f"{' or '.join(GAMES)}; or a record file, to grade its players"
+        "game", metavar="GAME|FILE", help=f"{' or '.join(GAMES)}; or a record file or data folder, to grade its players"
     )
     parser.add_argument("agents", metavar="AGENT", nargs="*", help="a name, run folder, weights file or module:factory")
     games = f"default: {EXACT_GAMES:,} where values are exact, and {ESTIMATED_GAMES} elsewhere"
@@ -47,7 +47,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _grades(arguments: argparse.Namespace) -> list[Grade]:
-    settings = {name: getattr(arguments, name) for name in ("effort", "threads", "costliest")} | {"show_progress": True}
+    settings = judge_settings(arguments) | {"costliest": arguments.costliest}
     if arguments.agents:
         spec = spec_from(arguments)
         playing = {"games": arguments.games, "seed": arguments.seed or 0, "against": arguments.against}
@@ -59,4 +59,4 @@ def _grades(arguments: argparse.Namespace) -> list[Grade]:
     for flag in ("games", "seed", "against", "rule", "rules"):
         if getattr(arguments, flag) not in (None, []):
             raise BadInput(f"--{flag} is for playing an agent. A record file's games are graded as they are.")
-    return grade_records(saved_games(arguments.game), **settings)
+    return grade_records(games_in(arguments.game), **settings)

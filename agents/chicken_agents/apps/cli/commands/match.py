@@ -5,11 +5,10 @@ import tempfile
 from contextlib import suppress
 from dataclasses import fields
 
-from chicken_agents.apps.cli.common import given_options, number, print_json, stdout_to_stderr, whole
+from chicken_agents.apps.cli.common import given_options, number, print_result, stdout_to_stderr, whole
 from chicken_agents.apps.cli.playing import add_playing
 from chicken_agents.core.reports.text import printable
 from chicken_agents.evaluation.matches.chunks import Fault
-from chicken_agents.evaluation.matches.formatting import match_text
 from chicken_agents.evaluation.matches.match import MOST_GAMES, AgentFault, play_match
 from chicken_agents.evaluation.matches.sprt import Sprt
 from chicken_envs import BadInput, RecordWriter, Spec, game_spec
@@ -93,7 +92,4 @@ def run(arguments: argparse.Namespace) -> None:
             )
     except AgentFault as error:
         raise BadInput(printable(f"{error.fault}{_keep_record(error.fault, arguments.record)}")) from None
-    if arguments.json:
-        print_json(result.to_dict())
-    else:
-        print(match_text(result))
+    print_result(result, arguments.json)

@@ -45,5 +45,8 @@ def run(arguments: argparse.Namespace) -> None:
 def _check_unchanged(saved: Record, arguments: argparse.Namespace) -> None:
     spec = saved.spec
     given = read_options(spec.OPTIONS, arguments.rule, arguments.rules)
-    if game_spec(spec.game, **spec.options | given) != spec or arguments.seed not in (None, saved.seed):
+    if game_spec(spec.game, **spec.options | spec.with_preset(given)) != spec or arguments.seed not in (
+        None,
+        saved.seed,
+    ):
         raise BadInput("A saved game keeps its own rules and seed. Leave out --rule, --rules and --seed.")

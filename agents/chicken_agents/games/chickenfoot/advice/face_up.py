@@ -25,6 +25,16 @@ def _lay(games: Array, rulebook: Array, action: int) -> None:
     lay(games[0], rulebook[0], 1, action)
 
 
+def is_set_out(spec: Spec) -> bool:
+    """Whether a round's double is on the table before the deal, so that nobody plays it."""
+    return bool(spec.rules["opening_double"] == "set_out")
+
+
+def draws_until_fit(spec: Spec) -> bool:
+    """Whether one turn may have several draws."""
+    return bool(spec.rules["draw"] == "until_fit")
+
+
 class FaceUp:
     """A round in which seat 0 holds `hand`. The game's own rules say what fits."""
 
@@ -33,7 +43,11 @@ class FaceUp:
         self.hand = [tile_number(*ends) for ends in hand]
         self.table = Table(spec, seed=0)
         state, tiles = self.table.state, len(self.places)
-        state["outcome"][:tiles] = self.hand + [tile for tile in range(tiles) if tile not in self.hand]
+        deal = self.hand + [tile for tile in range(tiles) if tile not in self.hand]
+        if is_set_out(spec):  # then the double lies between the hands and the boneyard
+            deal.remove(self.double)
+            deal.insert(spec.players * spec.rules["hand_size"], self.double)
+        state["outcome"][:tiles] = deal
         state["rounds_done"] = spec.rules["max_pip"] - double
         kernels.settle_only(self.table.games, spec.rulebook)
 

@@ -6,9 +6,10 @@ makes no difference to the position, so where they do not say, any that could ha
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
-from chicken_agents.games.chickenfoot.advice.face_up import FaceUp
-from chicken_agents.games.chickenfoot.advice.story import ANY_RIVAL, Ends, Step, impossible
+from chicken_agents.games.chickenfoot.advice.face_up import FaceUp, draws_until_fit
+from chicken_agents.games.chickenfoot.advice.story import ANY_RIVAL, Deed, Ends, impossible
 from chicken_envs import BadInput, Spec
 from chicken_envs.compiled import Array
 from chicken_envs.games.chickenfoot.notation import tile_number
@@ -17,25 +18,33 @@ from chicken_envs.games.chickenfoot.state import TILES
 
 @dataclass
 class Turn:
-    steps: list[Step]
+    """A play, a pass or one draw. Where a seat draws until a tile fits, it has several of these in a row."""
+
+    deeds: list[Deed]
     fitting: Array  # by tile, as the turn began
+    may_draw_again: bool
     drawn: int | None = None  # where it was named
     played: int | None = None
 
     @property
     def kind(self) -> str:
-        return self.steps[0].kind
+        return self.deeds[0].kind
+
+    @property
+    def passes_on(self) -> bool:
+        """Whether the next seat moves after this."""
+        return not (self.kind == "draw" and self.may_draw_again and self.played is None)
 
 
 def rewind(
-    spec: Spec, hand: Sequence[Ends], steps: list[Step], double: int, unreadable: BadInput | None
-) -> tuple[list[Ends], list[Step]]:
-    """The hand as it was dealt, and the steps with every mover and every tile that seat 0 drew named.
+    spec: Spec, hand: Sequence[Ends], deeds: list[Deed], double: int, unreadable: BadInput | None
+) -> tuple[list[Ends], list[Deed]]:
+    """The hand as it was dealt, and the deeds with every mover and every tile that seat 0 drew named.
 
     `unreadable` is the error of a move after these, and is raised unless one of these comes first.
     """
     seen = FaceUp(spec, hand, double)
-    turns = _turns(seen, steps)
+    turns = _turns(seen, deeds)
     if unreadable:
         raise unreadable
     seats = _seats(turns, spec.players, seen.hand)
@@ -52,11 +61,11 @@ def rewind(
     likeliest = sorted(held, key=lambda tile: weights[tile], reverse=bool(seats and seats[0]))
     guesses = _guess_draws(own, likeliest)
     for place, tile in guesses.items():
-        own[place].steps.insert(1, own[place].steps[0]._replace(kind="play", ends=TILES[tile], joined=True, text=""))
+        own[place].deeds.insert(1, own[place].deeds[0]._replace(kind="play", ends=TILES[tile], joined=True, text=""))
     told = [
-        step._replace(seat=seat if step.seat is None else step.seat)
+        deed._replace(seat=seat if deed.seat is None else deed.seat)
         for turn, seat in zip(turns, seats, strict=True)
-        for step in turn.steps
+        for deed in turn.deeds
     ]
     dealt = [TILES[tile] for tile in held - set(guesses.values())]
     if len(dealt) != spec.rules["hand_size"]:
@@ -64,52 +73,56 @@ def rewind(
     return dealt, told
 
 
-def _turns(seen: FaceUp, steps: list[Step]) -> list[Turn]:
-    """Groups the steps, and lays their tiles."""
+def _turns(seen: FaceUp, deeds: list[Deed]) -> list[Turn]:
+    """Groups the deeds, and lays their tiles."""
     turns: list[Turn] = []
     boneyard = seen.view["boneyard"]
-    for place, step in enumerate(steps):
-        if not (turns and _goes_on(turns[-1], step, boneyard)):
-            turns.append(Turn([], seen.tiles()[0]))
+    for place, deed in enumerate(deeds):
+        if not (turns and _goes_on(turns[-1], deed, boneyard)):
+            may_draw_again = draws_until_fit(seen.spec) and boneyard > 1 and not seen.table.state["hunting"]
+            turns.append(Turn([], seen.tiles()[0], may_draw_again))
+        elif turns[-1].may_draw_again and turns[-1].drawn is None:
+            deed = deed._replace(joined=True)
         turn = turns[-1]
-        turn.steps.append(step)
-        boneyard -= step.kind == "draw"
-        if not step.ends:
+        turn.deeds.append(deed)
+        boneyard -= deed.kind == "draw"
+        if not deed.ends:
             continue
-        tile = tile_number(*step.ends)
+        tile = tile_number(*deed.ends)
         if turn.kind == "draw" and turn.drawn is None:
-            turn.drawn, after = tile, steps[place + 1 : place + 2]
+            turn.drawn, after = tile, deeds[place + 1 : place + 2]
             told_again = any(other.ends and tile_number(*other.ends) == tile for other in after)
             if not turn.fitting[tile] or told_again or (tile in seen.hand and not after):
                 continue
         try:
-            seen.lay(step.ends)
+            seen.lay(deed.ends)
         except BadInput as error:
-            raise impossible(steps, step, error) from None
+            raise impossible(deeds, deed, error) from None
         turn.played = tile
     return turns
 
 
-def _goes_on(turn: Turn, step: Step, boneyard: int) -> bool:
-    """Whether a step belongs to the turn before it: the tile that was drawn, or a "pass" after a vain draw."""
-    if turn.kind != "draw" or turn.played is not None or turn.steps[-1].kind == "pass":
+def _goes_on(turn: Turn, deed: Deed, boneyard: int) -> bool:
+    """Whether a deed belongs to the turn before it: the tile that was drawn, or a "pass" after a vain draw."""
+    if turn.kind != "draw" or turn.played is not None or turn.deeds[-1].kind == "pass":
         return False
-    if step.kind == "pass":
-        return bool(boneyard or step.joined)
+    if deed.kind == "pass":
+        return bool(boneyard or deed.joined)
     if turn.drawn is not None:
-        return bool(step.ends and tile_number(*step.ends) == turn.drawn and turn.fitting[turn.drawn])
-    return bool(step.ends and step.joined is not False)
+        return bool(deed.ends and tile_number(*deed.ends) == turn.drawn and turn.fitting[turn.drawn])
+    return bool(deed.ends and (deed.joined is not False or turn.may_draw_again))
 
 
 def _seats(turns: list[Turn], players: int, hand: list[int]) -> list[int]:
     """Who made each turn: counted from the first mover that is named, or else back from seat 0's coming move."""
     last = turns[-1] if turns else None
     choosing = last and last.played is None and last.drawn in hand and last.fitting[last.drawn]  # which end to play
-    own = len(turns) - bool(choosing)
-    for place, turn in reversed(list(enumerate(turns))):
-        if (seat := turn.steps[0].seat) is not None and (seat != ANY_RIVAL or players == 2):
+    places = [0, *accumulate(int(turn.passes_on) for turn in turns)]  # seats on from the first mover
+    own = places[-2] if choosing else places[-1]
+    for place, turn in reversed(list(zip(places, turns, strict=False))):
+        if (seat := turn.deeds[0].seat) is not None and (seat != ANY_RIVAL or players == 2):
             own = place - seat
-    return [(place - own) % players for place in range(len(turns))]
+    return [(place - own) % players for place in places[:-1]]
 
 
 def _guess_draws(own: list[Turn], tiles: list[int]) -> dict[int, int]:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from chicken_agents.games.chickenfoot.advice.face_up import FaceUp
+from chicken_agents.games.chickenfoot.advice.face_up import FaceUp, is_set_out
 from chicken_agents.games.chickenfoot.advice.story import Ends
 from chicken_envs import BadInput, Spec
 from chicken_envs.compiled import Array, jit
@@ -126,7 +126,7 @@ class Round(FaceUp):
         playable = np.flatnonzero(self.tiles()[0] & (self.places == 0))
         if not self.mover and len(playable):
             raise BadInput(f"you cannot {verb}, since your {TILE_NAMES[playable[-1]]} fits and must be played.")
-        if self._untouched and verb == "draw":
+        if self._untouched and verb == "draw" and self.table.state["hunting"]:
             self._check_first_draw()
 
     def _note_lack(self, verb: str) -> None:
@@ -142,7 +142,7 @@ class Round(FaceUp):
                 raise BadInput(f"{self.name} {when} for want of a {number}, and so cannot hold the {name}.")
         if state["hunting"] and tile == self.double and not (self._untouched or state["drew_fit"]):
             raise BadInput(f"nobody was dealt the {name}, so {self.name} must draw it first.")
-        you_drew_first = not self.first and self.double not in self.hand
+        you_drew_first = not (self.first or self.double in self.hand or is_set_out(self.spec))
         if you_drew_first and (tile == self.double or weights[tile] > weights[self.hand].max()):
             self._heavy_allowed[seat] -= 1
             if self._heavy_allowed[seat] < 0:

@@ -17,45 +17,61 @@ _KINDS |= dict.fromkeys(("pass", "passes", "passed", "knock", "knocks", "knocked
 _SEATS = {"me": 0, "i": 0} | dict.fromkeys(("rival", "them", "they", "he", "she", "him", "her", "opponent", "opp"), -1)
 _PLAYS = ("play", "plays", "played", "put", "puts", "lay", "lays", "laid")
 _FILLERS = (*_PLAYS, "and", "then", "the", "a", "had", "to", "tile", "up", "down")
-_DEEDS = "|".join(word for word in (*_KINDS, *_PLAYS, "had") if word != "d")
+_VERBS = "|".join(word for word in (*_KINDS, *_PLAYS, "had") if word != "d")
 _WORDS = re.compile(
     rf"(?P<gap>[,;\n]|->|>|\u2192)|(?:rival\s?|r)(?P<rival>[1-9])\b(?![-|/])"
     rf"|(?P<tile>{_TILE})(?: on(?:to)? (?:the |a )?(?P<on>[0-9]{{1,2}})(?:-(?P=on))?(?![-0-9]))?"
-    rf"|(?P<name>[^\W\d]+)(?=:| (?:{_DEEDS})\b)|(?P<word>[^\s,;:.()>]+)"
+    rf"|(?P<name>[^\W\d]+)(?=:| (?:{_VERBS})\b)|(?P<word>[^\s,;:.()>]+)"
 )
+_DRAWS = re.compile(r"\b(draws?|drew) (?:x ?([1-9][0-9]?)\b|([1-9][0-9]?) (?:times|tiles)\b|twice\b)")
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
 _PIPS = {word: str(pips) for pips, word in enumerate(_NUMBERS.split())} | {"blank": "0"}
 _WHAT_A_MOVE_IS = " A move is a tile, draw or pass."
 ANY_RIVAL = -1
 
 
-class Step(NamedTuple):
+class Deed(NamedTuple):
+    """One thing that a story tells: a tile, a draw or a pass."""
+
     kind: str  # "play", "draw" or "pass"
     ends: Ends | None
     seat: int | None  # where the teller named one: 0 is the teller, and rivals follow in playing order
-    joined: bool | None  # whether it shares its commas with the step before; None in a story without commas
+    joined: bool | None  # whether it shares its commas with the deed before; None in a story without commas
     number: int  # which move this is, as the teller would count
     text: str
 
 
-def impossible(steps: list[Step], step: Step, reason: BadInput) -> BadInput:
-    told = " ".join(other.text for other in steps if other.number == step.number and other.text)
-    return BadInput(f"Move {step.number} ({told}) is impossible: {reason}")
+def impossible(deeds: list[Deed], deed: Deed, reason: BadInput) -> BadInput:
+    told = " ".join(other.text for other in deeds if other.number == deed.number and other.text)
+    return BadInput(f"Move {deed.number} ({told}) is impossible: {reason}")
+
+
+def with_every_draw(deeds: list[Deed]) -> list[Deed]:
+    """Reads `draw 5-2 4-1` as `draw 5-2 draw 4-1`, for rules under which a turn may have several draws."""
+    told: list[Deed] = []
+    for deed in deeds:
+        if deed.ends and deed.joined and len(told) > 1 and told[-2].kind == "draw" and told[-1].joined:
+            drawn = told[-1].ends
+            if drawn and sorted(drawn) != sorted(deed.ends):  # the same tile again is its play
+                told.append(deed._replace(kind="draw", ends=None, text=""))
+        told.append(deed)
+    return told
 
 
 def parse_hand(text: str, max_pip: int) -> list[Ends]:
-    steps, unreadable = read_story(text, max_pip)
+    deeds, unreadable = read_story(text, max_pip)
     if unreadable:
         raise BadInput(f"In the hand: {str(unreadable).partition('): ')[2].removesuffix(_WHAT_A_MOVE_IS)}")
-    if not all(step.ends for step in steps):
+    if not all(deed.ends for deed in deeds):
         raise BadInput(f"A hand is tiles alone, like 6-6 6-3 5-0, not {quoted(text)}.")
-    return [step.ends for step in steps if step.ends]
+    return [deed.ends for deed in deeds if deed.ends]
 
 
 def _in_figures(text: str) -> str:
-    """Writes `double six`, `six-blank` and `(6,0)` as tiles, and a list's `1.` as a comma."""
+    """Writes `double six`, `six-blank` and `(6,0)` as tiles, `draw x2` as two draws, and a list's `1.` as a comma."""
     tidy = re.sub(r"\b(draws?|drew) one(?= *(?:[,;.\n]|and\b|$))", r"\1", text.strip().lower())
     tidy = re.sub(r"[a-z]+", lambda word: _PIPS.get(word[0], word[0]), tidy)
+    tidy = _DRAWS.sub(lambda draws: " ".join([draws[1]] * int(draws[2] or draws[3] or 2)), tidy)
     tidy = re.sub(r"\bdouble[ -]?([0-9]{1,2})\b(?:-\1\b)?", r"\1-\1", tidy)
     tidy = re.sub(r"[(\[]([0-9]{1,2}), ?([0-9]{1,2})[)\]]", r"\1-\2", tidy)
     return re.sub(r"(?<!\S)[0-9]{1,3}[.)] ", ", ", tidy) if re.match(r"1[.)] ", tidy) else tidy
@@ -75,13 +91,13 @@ def _ends(match: re.Match[str], max_pip: int) -> Ends:
     return (other, one) if match["on"] and int(match["on"]) == other else (one, other)
 
 
-def read_story(text: str, max_pip: int) -> tuple[list[Step], BadInput | None]:
-    """The steps up to the first that cannot be read, and the error for that one."""
+def read_story(text: str, max_pip: int) -> tuple[list[Deed], BadInput | None]:
+    """The deeds up to the first that cannot be read, and the error for that one."""
     if len(text) > LONGEST_STORY:
         raise BadInput(f"This is longer than the limit of {LONGEST_STORY:,} characters.")
     tidy = _in_figures(text)
     has_commas = bool(re.search(r"[,;\n>\u2192]", tidy))
-    steps: list[Step] = []
+    deeds: list[Deed] = []
     seat, joined = None, False
     for match in _WORDS.finditer(tidy):
         word = match[0]
@@ -92,13 +108,13 @@ def read_story(text: str, max_pip: int) -> tuple[list[Step], BadInput | None]:
         elif (match["name"] or word == "you") and word not in (*_FILLERS, *_KINDS):
             joined = False  # it could be the teller's own name, so the order of play says who moved
         elif word not in _FILLERS:
-            after_draw = joined and has_commas and steps[-1].kind == "draw"
-            number = (steps[-1].number if steps else 0) + (not after_draw)
+            after_draw = joined and has_commas and deeds[-1].kind == "draw"
+            number = (deeds[-1].number if deeds else 0) + (not after_draw)
             try:
                 ends = None if word in _KINDS else _ends(match, max_pip)
             except BadInput as error:
-                return steps, BadInput(f"Move {number} ({quoted(word)}): {error}")
+                return deeds, BadInput(f"Move {number} ({quoted(word)}): {error}")
             together = joined if has_commas or seat is not None else None
-            steps.append(Step(_KINDS.get(word, "play"), ends, seat, together, number, word))
+            deeds.append(Deed(_KINDS.get(word, "play"), ends, seat, together, number, word))
             seat, joined = None, True
-    return steps, None
+    return deeds, None
