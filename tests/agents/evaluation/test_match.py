@@ -174,7 +174,7 @@ def test_other_ways_to_fail(name, words):
     ("game", "agents", "settings", "words"),
     [
         ("dice", "ab", {}, "list of 2 agents"),
-        ("dice", ["novice"] * 3, {}, "list of 2 agents"),
+        (game_spec("dice"), ["novice"] * 3, {}, "list of 2 agents"),
         ("dice", ["novice", 7], {}, "An agent is"),
         ("dice", ["novice", "odd_agents:broken"], {}, "RuntimeError: no model"),
         ("dice", ["novice"] * 2, {"games": 0}, "games"),
