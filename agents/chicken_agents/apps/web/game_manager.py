@@ -113,8 +113,20 @@ class GameManager:
         game.advance(pending)
 
     def _prompt(self, game: LiveGame) -> None:
-        if game.agent_to_move and not game.thinking:
+        if game.thinking:
+            return
+        if game.agent_to_move:
             game.thinking = asyncio.create_task(self._let_agents_play(game))
+        elif game.table.over and game.seated:
+            game.thinking = asyncio.create_task(self._dismiss_agents(game))
+
+    async def _dismiss_agents(self, game: LiveGame) -> None:
+        try:
+            await self.rivals.dismiss(game.seated, game.spec)
+        except Exception:
+            log.exception("An agent failed to forget game %s.", game.id)
+        finally:
+            game.thinking = None
 
     async def _let_agents_play(self, game: LiveGame) -> None:
         try:
@@ -135,10 +147,12 @@ class GameManager:
                 game.wake()
         finally:
             game.thinking = None
+        if game.table.over:
+            self._prompt(game)
 
     def _think(self, game: LiveGame, name: str) -> PendingMoves:
         seats = {number for number, seat in enumerate(game.seats) if seat.agent == name}
-        return game.work_out(self.rivals.moves(name, game.table.copy(), seats), seats)
+        return game.work_out(self.rivals.moves(name, game.table.copy(), seats, game.seated), seats)
 
     def close(self) -> None:
         """Answers the browsers that are waiting for news."""

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from chicken_agents.apps.store import StoredGame
 from chicken_agents.apps.web.frames import frames_of
 from chicken_agents.apps.web.refusal import Refusal
+from chicken_agents.apps.web.rivals import Seated
 from chicken_agents.games import support
 from chicken_envs import Table
 from chicken_envs.games import View
@@ -66,6 +67,7 @@ class LiveGame:
         self.log: list[View] = []
         self.lock = asyncio.Lock()  # held from the check of a move until it is stored
         self.thinking: asyncio.Task[None] | None = None
+        self.seated: dict[str, Seated] = {}  # by name
         self.trouble: str | None = None  # why the agent to move does not
         self.touched = time.monotonic()
         self._news = asyncio.Event()

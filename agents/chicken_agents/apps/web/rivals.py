@@ -6,11 +6,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
+from typing import NamedTuple
 
 from chicken_agents.apps.web.executor import Executor
 from chicken_agents.apps.web.solves import Solves
 from chicken_agents.games import support
 from chicken_envs import GAMES, Agent, BadInput, Spec, Table, agent_names, game_spec, load_agent
+from chicken_envs.asking import Asker, wants_context
 from chicken_envs.errors import unknown
 
 THREADS_EACH = 8
@@ -26,6 +28,13 @@ ABOUT = {
     "optimal": "perfect, for two players",
     "best": "the strongest for these rules",
 }
+
+
+class Seated(NamedTuple):
+    """An agent with memory, which stays with one game until that is over."""
+
+    agent: Agent
+    asker: Asker
 
 
 class Rivals:
@@ -83,18 +92,20 @@ class Rivals:
         if not self._games[name]:
             raise next(iter(errors.values()))
 
-    @contextmanager
-    def _borrowed(self, name: str, spec: Spec) -> Iterator[Agent]:
-        """An agent that no other thread is using. Its moves depend on its arguments alone, so any copy will do."""
+    def _take(self, name: str, spec: Spec) -> Agent:
+        """An agent that no other thread is using."""
         with self._lock:
-            idle = self._idle(name, spec)
-            agent = idle.pop() if idle else None
+            if idle := self._idle(name, spec):
+                return idle.pop()
         try:
-            agent = load_agent(self._sources[name], spec, threads=1) if agent is None else agent
+            return load_agent(self._sources[name], spec, threads=1)
         except BadInput as error:
             raise BadInput(str(error).replace(self._sources[name], name)) from None  # a path is the owner's business
-        yield agent
-        idle.append(agent)
+
+    @contextmanager
+    def _borrowed(self, name: str, spec: Spec) -> Iterator[Agent]:
+        yield (agent := self._take(name, spec))
+        self._idle(name, spec).append(agent)
 
     async def executor(self, name: str, spec: Spec) -> Executor:
         """An agent's own threads, once it is ready to play under these rules."""
@@ -113,12 +124,26 @@ class Rivals:
 
         return await (await self.executor(name, spec)).run(load)
 
-    def moves(self, name: str, table: Table, seats: set[int]) -> list[int]:
-        """One or more moves for the `seats` that this agent holds, played on `table`. To be run by its executor."""
-        made = len(table.actions)
-        with self._borrowed(name, table.game_spec) as agent:
-            until = time.monotonic() + SLICE
-            while table.to_move in seats and (len(table.actions) == made or time.monotonic() < until):
-                legal = table.legal_actions()
-                table.play(legal[0] if len(legal) == 1 else table.ask(agent))
+    def moves(self, name: str, table: Table, seats: set[int], seated: dict[str, Seated]) -> list[int]:
+        """One or more moves for the `seats` that this agent holds, played on `table`. To be run by its executor.
+
+        An agent with memory is left in `seated`, which belongs to the game. Any copy of another agent will do.
+        """
+        spec, made = table.game_spec, len(table.actions)
+        agent, asker = seated.get(name) or (self._take(name, spec), Asker(spec))
+        if wants_context(agent):
+            seated[name] = Seated(agent, asker)
+        until = time.monotonic() + SLICE
+        while table.to_move in seats and (len(table.actions) == made or time.monotonic() < until):
+            legal = table.legal_actions()
+            table.play(legal[0] if len(legal) == 1 else asker.ask_table(agent, table))
+        if name not in seated:
+            self._idle(name, spec).append(agent)
         return table.actions[made:]
+
+    async def dismiss(self, seated: dict[str, Seated], spec: Spec) -> None:
+        """Tells a finished game's agents to forget it, and frees them for other games."""
+        while seated:
+            name, (agent, asker) = seated.popitem()
+            await self._executors[name].run(asker.forget)
+            self._idle(name, spec).append(agent)

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from browsing import browser, playwright, visit  # noqa: F401
 from chicken_agents.apps.web import game_manager
 from serving import serving
 

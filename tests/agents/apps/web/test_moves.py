@@ -17,6 +17,7 @@ from chicken_agents.apps.web import coaching, live, rivals
 from chicken_agents.apps.web.move_writer import MoveWriter
 from chicken_envs import Record, Table
 from chicken_envs.records import Move
+from remembering import Remembering, assert_played_from_memory
 from serving import Chair, cautious, new_game, serving
 
 
@@ -220,6 +221,32 @@ def test_an_agent_that_fails_is_reported_and_tried_again(tmp_path, monkeypatch):
         faults.clear()
         play_until(ann, lambda: ann.look()["made"] > stuck_at)
         assert not ann.look()["trouble"]
+
+
+@pytest.mark.parametrize("game", ["dice", "chickenfoot"])
+def test_an_agent_with_memory_plays_as_in_a_plain_loop_across_a_restart(tmp_path, monkeypatch, game):
+    loaded = []
+    monkeypatch.setattr(rivals, "load_agent", lambda *_, **__: loaded.append(Remembering()) or loaded[-1])
+    rules = {"dice": {"target": 3000, "opening": 0}, "chickenfoot": {"rounds": 3}}[game]
+    with serving(tmp_path) as first:
+        chairs = [new_game(first, game, ["@novice", "Ann", "@novice"], rules)[0] for _ in range(2)]
+        for chair in chairs * 4:
+            assert not chair.play(1)["over"]
+    assert sum(agent.asked for agent in loaded) > 0
+    loaded.clear()
+    with serving(tmp_path) as second:
+        chairs = [Chair(second, chair.token) for chair in chairs]
+        while playing := [chair for chair in chairs if not chair.look()["over"]]:
+            for chair in playing:
+                chair.play(1)
+        records = [stored(chair) for chair in chairs]
+        while any(agent.digests for agent in loaded):  # they are told to forget just after the last move
+            second.get("/api/menu")
+    choices = 0
+    for record in records:
+        assert_played_from_memory(record, {0, 2})
+        choices += sum(table.to_move in (0, 2) and len(table.legal_actions()) > 1 for table in Table.replay(record))
+    assert sum(agent.asked for agent in loaded) == choices
 
 
 def test_a_hint_counts_once_for_a_position_and_only_on_ones_own_move(server):

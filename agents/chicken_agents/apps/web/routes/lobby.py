@@ -16,9 +16,16 @@ from chicken_agents.apps.web.study_service import has_finished
 from chicken_agents.games import support
 from chicken_envs import GAMES, BadInput, Spec, game_spec
 from chicken_envs.errors import unknown
+from chicken_envs.games import game_type
 from chicken_envs.games.interface import MOST_SEATS
 
 STARTS_REMEMBERED = 200
+NOT_IN_THE_FORM = ("players", "max_turns", "preset")
+
+
+def house_rules(settings: Settings, game: str) -> dict[str, Any]:
+    """The options that the server was started with, a preset's among them."""
+    return dict(game_type(game).with_preset(settings.rules_for(game)))
 
 
 class Rules(BaseModel):
@@ -31,7 +38,8 @@ class Rules(BaseModel):
         for name, value in fixed.items():
             if self.rules.get(name, value) != value:
                 raise BadInput(f"{name} must be {value}, the number of seats.")
-        return game_spec(self.game, **settings.rules_for(self.game) | self.rules | fixed)
+        chosen = game_type(self.game).with_preset(self.rules)
+        return game_spec(self.game, **house_rules(settings, self.game) | chosen | fixed)
 
 
 class WantedSeat(BaseModel):
@@ -56,8 +64,11 @@ def routes(site: Site) -> APIRouter:
     async def menu() -> dict[str, Any]:
         games = {
             game: {
-                "options": [vars(option) for option in kind.OPTIONS if option.name not in ("players", "max_turns")],
-                "house": {name: value for name, value in site.settings.rules_for(game).items() if name != "max_turns"},
+                "options": [vars(option) for option in kind.OPTIONS if option.name not in NOT_IN_THE_FORM],
+                "presets": kind.PRESETS,
+                "house": {
+                    name: value for name, value in house_rules(site.settings, game).items() if name != "max_turns"
+                },
                 "agents": on_offer(game),
                 "labels": support(game).presenter().labels,
                 "extras": support(game).presenter().extras,
@@ -68,8 +79,12 @@ def routes(site: Site) -> APIRouter:
 
     @router.post("/rules")
     def complete_rules(wanted: Rules) -> dict[str, Any]:
-        spec = wanted.spec(site.settings)
-        return {"rules": spec.rules, "explanation": [rule._asdict() for rule in support(spec).presenter().rules(spec)]}
+        return {"rules": wanted.spec(site.settings).rules}
+
+    @router.post("/explanation")
+    def explain_rules(wanted: Rules) -> dict[str, Any]:
+        spec = game_spec(wanted.game, **wanted.rules)  # a game's own rules, whatever the house's are by now
+        return {"explanation": [rule._asdict() for rule in support(spec).presenter().rules(spec)]}
 
     @router.post("/agents")
     def fitting_agents(wanted: Rules) -> dict[str, list[str]]:

@@ -6,6 +6,7 @@ import { el } from "./dom.js";
 const FIRST_PATIENCE = 6; // seconds for an answer; doubled after each silence, so that a slow server is heard
 const MOST_PATIENCE = 48;
 const RETRY = 1000; // milliseconds
+const JSON_BODY = { "Content-Type": "application/json" };
 export const LONGEST_WAIT = 25; // seconds for which the server may be asked to hold a request
 
 /** The server's answer was no. The message is for the person at the browser. */
@@ -29,30 +30,32 @@ function showBanner() {
   if (banner.textContent !== words) banner.textContent = words;
 }
 
-/** One try. An answer that is not JSON is a proxy's or a broken one, and throws as silence does. */
-async function attempt(address, settings, seconds, signal) {
+const asJson = (response) => response.json();
+
+/** One try. An answer that cannot be read is a proxy's or a broken one, and throws as silence does. */
+async function attempt(address, settings, seconds, signal, read) {
   const stop = new AbortController();
   const giveUp = () => stop.abort();
   const timer = setTimeout(giveUp, 1000 * seconds);
   signal?.addEventListener("abort", giveUp);
   try {
     const response = await fetch(address, { ...settings, signal: stop.signal });
-    return { status: response.status, answer: await response.json() };
+    return { status: response.status, answer: await read(response) };
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener("abort", giveUp);
   }
 }
 
-async function ask(path, settings, { signal, wait } = {}) {
-  const address = new URL(`/api${path}`, location.origin);
+async function ask(path, settings, { signal, wait, read = asJson } = {}) {
+  const address = new URL(path, location.origin);
   let patience = FIRST_PATIENCE;
   try {
     while (true) {
       signal?.throwIfAborted();
       const held = unanswered.has(address) ? 0 : (wait ?? 0); // after a failure, learn at once that the server is back
       if (wait !== undefined) address.searchParams.set("wait", held);
-      const reply = await attempt(address, settings, held + patience, signal).catch((error) => {
+      const reply = await attempt(address, settings, held + patience, signal, read).catch((error) => {
         if (error.name === "AbortError") patience = Math.min(2 * patience, MOST_PATIENCE);
       });
       signal?.throwIfAborted();
@@ -73,10 +76,14 @@ async function ask(path, settings, { signal, wait } = {}) {
  * The answer, however long it takes. It throws only a `Refusal`, or an AbortError once `options.signal` is aborted.
  * `options.wait` is for routes that hold a request for up to that many seconds.
  */
-export const get = (path, options) => ask(path, {}, options);
+export const get = (path, options) => ask(`/api${path}`, {}, options);
 
 export const post = (path, body = {}, options = {}) =>
-  ask(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) }, options);
+  ask(`/api${path}`, { method: "POST", headers: JSON_BODY, body: JSON.stringify(body) }, options);
+
+/** The text of one of the page's own files. */
+export const getFile = (name) =>
+  ask(`/static/${name}`, {}, { read: (response) => (response.ok ? response.text() : Promise.reject(response)) });
 
 /** 32 random hex digits. Sent with a request that creates something, they let the server know a repeat of it. */
 export const newKey = () =>

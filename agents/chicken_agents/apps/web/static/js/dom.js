@@ -28,8 +28,24 @@ export const fill = (node, ...children) => node.replaceChildren(...shown(childre
 
 export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-/** A click handler that ignores the second half of a double click, which would land on the next move's button. */
-export const once = (act) => (event) => event.detail > 1 || act(event);
+/** Keeps a sign such as "more ↓" on the parent of a box while part of its content is scrolled out of sight. */
+export function signScrolling(box) {
+  const update = () => {
+    const [below, beyond] = [box.scrollHeight - box.clientHeight, box.scrollWidth - box.clientWidth];
+    const hidden = {
+      "←": box.scrollLeft,
+      "↑": box.scrollTop,
+      "↓": below - box.scrollTop,
+      "→": beyond - box.scrollLeft,
+    };
+    const arrows = Object.keys(hidden).filter((arrow) => hidden[arrow] > 4);
+    if (box.parentNode) box.parentNode.dataset.more = arrows.join("");
+  };
+  box.addEventListener("scroll", update);
+  new ResizeObserver(update).observe(box);
+  new MutationObserver(update).observe(box, { childList: true });
+  return box;
+}
 
 export function openDialog(title, ...content) {
   const close = el("button.quiet", { onclick: () => dialog.close() }, "Close");

@@ -2,6 +2,7 @@
 
 import { post } from "./connection.js";
 import { el, fill, svg } from "./dom.js";
+import { avatar } from "./people.js";
 
 /** A link to `path` on this server, with a button that copies it. `label` is such as "Ann's link". */
 export function copyable(path, label) {
@@ -45,3 +46,25 @@ export function localLinksNote() {
     )
   );
 }
+
+/** Each person's link. `names` and `tokens` are by seat, and a seat with no token is left out. */
+export function seatLinks(names, tokens) {
+  const rows = tokens.map((token, seat) => {
+    const [name, path] = [names[seat], `/seat/${token}`];
+    if (!token) return null;
+    const open = el("a.button", { href: path, target: "_blank", "aria-label": `Open ${name}'s seat` }, "Open");
+    return el(
+      "li",
+      qrCode(path, `${name}'s link`),
+      el("p", avatar({ name, human: true }, seat), el("bdi", name), open),
+      copyable(path, `${name}'s link`),
+    );
+  });
+  return [el("p", "Whoever has a link plays that seat."), el("ul.seat-links", rows), localLinksNote()];
+}
+
+/** The address at which the people with these tokens, by seat, take turns on one screen. */
+export const sharedLink = (tokens) => `/seat/${tokens.find(Boolean)}#shared=${tokens}`;
+
+/** The tokens in this page's address after `#name=`. */
+export const tokensIn = (name) => location.hash.match(`^#${name}=([\\w,-]+)$`)?.[1].split(",") ?? [];

@@ -19,4 +19,4 @@ export function ownOutcome(winners, seat) {
   return winners.length > 1 ? "shared win" : "won";
 }
 
-export const howJudged = ({ exact, judge }) => `${exact ? "Exact values" : "Estimates"}, from ${judge}.`;
+export const howJudged = ({ exact }) => (exact ? "Exact values, for perfect play." : "Estimates, by the computer.");

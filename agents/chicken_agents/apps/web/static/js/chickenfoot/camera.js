@@ -1,10 +1,13 @@
 // Keeps the layout in view. Where all of it would be too small to read, it follows the latest tile instead.
-// Once someone zooms or drags, it stays where they put it.
+// A zoom lasts for the round. A drag lasts until the next tile is laid, so that no move happens out of sight.
+
+import { spoil } from "../presses.js";
 
 const LARGEST_FIT = 0.56; // pixels to a unit of the drawing, in which a tile is 100 wide
 const SMALLEST = 0.04;
 const LARGEST = 1.2;
 const READABLE = 0.155;
+const WOBBLE = 10; // pixels that a tap may move without being a drag
 // Pixels that are left for the labels in the corners: above and below the layout, or beside it.
 const MARGINS = [
   { x: 6, y: 40 },
@@ -29,20 +32,28 @@ export class Camera {
     }
   }
 
-  reset() {
-    Object.assign(this, { steered: false, least: READABLE });
+  get steered() {
+    return Boolean(this.isPanned || this.chosenScale);
+  }
+
+  reset(least = READABLE) {
+    Object.assign(this, { isPanned: false, chosenScale: null, least });
+  }
+
+  follow() {
+    this.isPanned &&= this.fingers.size > 0;
   }
 
   /** Takes in [left, top, right, bottom], or as much of that round `focus` as can be read. */
   cover(bounds, focus = { x: 0, y: 0 }) {
     Object.assign(this, { bounds, focus });
-    if (!this.steered) {
+    if (!this.isPanned) {
       const [left, top, right, bottom] = bounds;
       const { width, height } = this.frame.getBoundingClientRect();
       const fits = MARGINS.map(({ x, y }) =>
         Math.min((width - 2 * x) / (right - left), (height - 2 * y) / (bottom - top)),
       );
-      this.scale = between(this.least, Math.max(...fits), LARGEST_FIT);
+      this.scale = this.chosenScale ?? between(this.least, Math.max(...fits), LARGEST_FIT);
       this.x = centre(left, right, focus.x, (width / 2 - MARGINS[0].x) / this.scale);
       this.y = centre(top, bottom, focus.y, (height / 2 - MARGINS[Number(fits[1] > fits[0])].y) / this.scale);
     }
@@ -51,12 +62,12 @@ export class Camera {
 
   /** Shows everything from now on, however small. */
   fit() {
-    Object.assign(this, { steered: false, least: SMALLEST });
+    this.reset(SMALLEST);
     this.cover(this.bounds, this.focus);
   }
 
   zoom(factor) {
-    this.scale = between(SMALLEST, this.scale * factor, LARGEST);
+    this.scale = this.chosenScale = between(SMALLEST, this.scale * factor, LARGEST);
     this.pan(0, 0);
   }
 
@@ -65,7 +76,7 @@ export class Camera {
     const [left, top, right, bottom] = this.bounds;
     this.x = between(left, this.x - across / this.scale, right);
     this.y = between(top, this.y - down / this.scale, bottom);
-    this.steered = true;
+    this.isPanned = true;
     this.#apply();
   }
 
@@ -78,7 +89,8 @@ export class Camera {
   #drag(event) {
     const before = this.fingers.get(event.pointerId);
     const apart = (one, other) => Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);
-    if (!before || (!this.steered && apart(event, before) < 8)) return; // the wobble of a tap is no drag
+    if (!before || (before.type === "pointerdown" && apart(event, before) < WOBBLE)) return;
+    spoil();
     const other = [...this.fingers.values()].find((finger) => finger.pointerId !== event.pointerId);
     this.fingers.set(event.pointerId, event);
     if (other) this.zoom(apart(event, other) / (apart(before, other) || 1));

@@ -3,15 +3,24 @@
 import { el } from "../dom.js";
 import { named } from "../people.js";
 import { counted, figure } from "../words.js";
-import { smallTile } from "./pieces.js";
+import { owedIn, smallTile } from "./pieces.js";
 
 export { Controls } from "./controls.js";
 export { Felt } from "./felt.js";
-export { explain, KEYS, LABELS } from "./rules.js";
 
 export const title = "Chickenfoot";
 export const tagline = "Match the ends, feed every double three toes, and shed your pips.";
 export const emblem = () => ["4-4", "4-6", "4-2", "4-3"].map(smallTile);
+
+export const pieces = (names) => names.split(" ").map(smallTile);
+
+export const SWITCHES = { numerals: "Numerals in place of pips" };
+
+export const keys = () => [
+  ["Arrows", "move among the tiles that fit"],
+  ["Enter", "plays one, and Esc puts it back"],
+  ["D", "draws, and P passes"],
+];
 
 /** Rules that a table of this size needs: a set with enough tiles. */
 export const suitedTo = (players) => (players > 4 ? { max_pip: players > 6 ? 12 : 9 } : {});
@@ -26,7 +35,9 @@ export function standing(view, seat) {
   return [el("span.backs", backs), el("small", counted(size, "tile"))];
 }
 
-export const pictured = (move) => (move.startsWith("play") ? ["play ", smallTile(move.slice(5))] : move);
+export function pictured(move) {
+  return move.startsWith("play") ? ["play ", smallTile(move.slice(5)), ` on the ${parseInt(move.slice(5))}`] : move;
+}
 
 export function told(event) {
   if (event.event === "play") return ["plays ", smallTile(event.move.slice(5))];
@@ -35,13 +46,24 @@ export function told(event) {
 
 export const dwell = (events) => (events.some(({ event }) => event === "play") ? 1000 : 800);
 
+export const isSetback = () => false;
+
+export const tie = ({ winners }) => winners.length > 1 && "Equal totals share the win.";
+
+function whyBlocked(view) {
+  const owed = owedIn(view);
+  if (!owed) return "The boneyard is empty, and no tile in any hand fits an open end.";
+  const double = `${owed.pip}-${owed.pip}`;
+  return `The ${double} still needs ${counted(owed.tiles, "tile")}, and nobody has a ${owed.pip}. Nothing else may be played first.`;
+}
+
 export function scorecard(log) {
   const rounds = log.filter((event) => event.round).map((event) => event.round);
   return { heading: "Round", rows: rounds.map(({ double, points }) => [`${double}-${double}`, ...points.map(figure)]) };
 }
 
 /** The count of a round that these events ended: a heading, and each seat's tiles and points. */
-export function roundCount(view, events, { players }) {
+export function roundCount(view, events, { players, rules }) {
   const round = events.find((event) => event.round)?.round;
   if (!round) return null;
   const rows = round.hands.map((hand, seat) =>
@@ -55,11 +77,16 @@ export function roundCount(view, events, { players }) {
   );
   const head = el(
     "tr",
-    ["Player", "Tiles left", "Pips", "Total"].map((text) => el("th", { scope: "col" }, text)),
+    ["Player", "Tiles left", "Points", "Total"].map((text) => el("th", { scope: "col" }, text)),
   );
+  const hasBlank = rules.double_blank > 0 && round.hands.flat().includes("0-0");
   return {
     heading: round.seat === null ? "Blocked: nobody can play" : [el("bdi", players[round.seat].name), " goes out"],
-    count: el("table.count", el("thead", head), el("tbody", rows)),
+    count: [
+      round.seat === null && el("p.why", whyBlocked(view)),
+      hasBlank && el("p.why", `The 0-0 counts ${rules.double_blank}.`),
+      el("table.count", el("thead", head), el("tbody", rows)),
+    ],
   };
 }
 

@@ -32,6 +32,12 @@ export const numbersOf = (name) => name.split("-").map(Number);
 
 export const hasPips = (rules) => rules.max_pip <= MOST_PIPS;
 
+/** What a double is owed. Unlike the view's `owed`, the layout still knows once the round is over. */
+export function owedIn({ layout }) {
+  const places = layout.ends.filter(({ owed }) => owed);
+  return places.length ? { pip: places[0].pip, tiles: places.length } : null;
+}
+
 function pips(number, centre) {
   const dots = [...(PIPS[number] ?? "")].map(
     (place) => `M${centre + 26 * ((place % 3) - 1)} ${26 * (Math.floor(place / 3) - 1)}h0`,

@@ -4,12 +4,26 @@ import { fill, svg } from "../dom.js";
 import { colourOf } from "../people.js";
 import { percent } from "../words.js";
 
-const MARGIN = { left: 44, right: 12, top: 12, bottom: 26 };
+const MARGIN = { left: 44, right: 30, top: 12, bottom: 26 };
+const STEPS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000]; // moves between two labels
+const LABEL_WIDTH = 72;
 
 /** A seat's chance after each number of moves at which it is known. */
 function curveOf(review, seat) {
   const chances = [review.start, ...review.moves.map((move) => move.chances)];
   return new Map(chances.map((known, made) => [made, known[seat]]).filter(([, chance]) => chance !== null));
+}
+
+export const hasGaps = (review, seat) => curveOf(review, seat).size <= review.moves.length;
+
+/** The curve, cut wherever a move has no value. */
+function stretchesOf(curve) {
+  const stretches = [];
+  for (const point of curve) {
+    if (!curve.has(point[0] - 1)) stretches.push([]);
+    stretches.at(-1).push(point);
+  }
+  return stretches;
 }
 
 /** Draws it, and returns a function that puts the cursor after a number of moves. */
@@ -19,12 +33,18 @@ export function drawGraph(root, review, seat, name, onPick) {
   const span = width - MARGIN.left - MARGIN.right;
   const x = (made) => MARGIN.left + (made / count) * span;
   const y = (chance) => MARGIN.top + (1 - chance) * (height - MARGIN.top - MARGIN.bottom);
-  const line = [...curve].map(([made, chance]) => `${x(made)},${y(chance)}`).join(" ");
+  const traced = (points) => points.map(([made, chance]) => `${x(made)},${y(chance)}`).join(" ");
+  const lines = stretchesOf(curve).map((points) => `M${traced(points)}h0`); // h0 makes a dot of a lone point
+  const areas = stretchesOf(curve).map((points) => `M${x(points[0][0])},${y(0)} ${traced(points)}V${y(0)}z`);
   const levels = [0, 0.5, 1].map((chance) => [
     svg("path.level", { d: `M${x(0)} ${y(chance)}h${span}` }),
     svg("text", { x: x(0) - 8, y: y(chance) + 4 }, percent(chance, 0)),
   ]);
-  const ticks = [1, 2, 3, 4].map((part) => Math.round((count * part) / 4));
+  const step = STEPS.find((moves) => (moves / count) * span >= LABEL_WIDTH) ?? count;
+  const ticks = Array.from({ length: Math.floor(count / step) }, (_, place) => (place + 1) * step).map((move) => [
+    svg("path.tick", { d: `M${x(move - 1)} ${y(0)}v6` }),
+    svg("text.move", { x: x(move - 1), y: height - 5 }, `move ${move}`),
+  ]);
   const dots = review.moves
     .filter((move) => move.seat === seat && move.grade)
     .map(({ number, grade }) =>
@@ -43,9 +63,9 @@ export function drawGraph(root, review, seat, name, onPick) {
       "svg",
       { width, height, role: "img", "aria-label": label, "--seat": colourOf(seat), onclick },
       levels,
-      ticks.map((made) => svg("text", { x: x(made), y: height - 6 }, `move ${made}`)),
-      svg("polygon.area", { points: `${x(0)},${y(0)} ${line} ${x([...curve.keys()].at(-1))},${y(0)}` }),
-      svg("polyline.curve", { points: line }),
+      ticks,
+      svg("path.area", { d: areas.join("") }),
+      svg("path.curve", { d: lines.join("") }),
       cursor,
       dots,
     ),

@@ -6,8 +6,10 @@ import { counted, percent } from "../words.js";
 
 const signed = (chance) => `${chance < 0 ? "−" : "+"}${percent(Math.abs(chance))}`;
 
+const small = (chance) => (0 < chance && chance < 0.0005 ? "less than 0.1%" : percent(chance));
+
 /** A loss, with the reach of its 95% interval if it is an estimate. */
-const cost = ({ loss, error }) => percent(loss) + (error ? ` ± ${percent(1.96 * error)}` : "");
+const cost = ({ loss, error }) => small(loss) + (error ? ` ± ${small(1.96 * error)}` : "");
 
 /** How a seat got from its chance at the start to its result, as bars that each start where the last one ended. */
 export function ledger(review, seat) {

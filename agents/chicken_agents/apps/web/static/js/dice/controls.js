@@ -1,10 +1,22 @@
 // Choosing dice to keep, and then to roll, bank or steal. The server says what each keep is worth.
 
-import { el, fill, once } from "../dom.js";
-import { figure } from "../words.js";
+import { el, fill } from "../dom.js";
+import { attended } from "../presses.js";
+import { figure, listed } from "../words.js";
 import { diceIn, handInWords } from "./pieces.js";
 
+// What a button says, and how it looks, when its move decides the game.
+const OUTLOOKS = {
+  wins: ["wins the game", "safe"],
+  loses: ["loses the game", "danger"],
+  ties: ["only ties, and loses", "danger"],
+  leads: ["takes the lead", "safe"],
+  reaches: ["starts the last turns", "safe"],
+  busts: ["must bust", "danger"],
+};
+
 const isKept = (button) => button.ariaPressed === "true";
+const richer = (one, other) => (other.then.length && other.turn_points > one.turn_points ? other : one);
 
 export class Controls {
   /** `page` has `prompt(...words)` and `play(moves)`. */
@@ -19,91 +31,103 @@ export class Controls {
     for (const button of this.felt.dice) {
       button.disabled = !scoring.has(button.value);
       button.classList.toggle("idle", scoring.size > 0 && button.disabled);
-      button.onclick = () => this.#toggle([button]);
+      button.onclick = () => this.#pick([button], !isKept(button));
     }
     for (const [move, card] of Object.entries(this.felt.ways)) {
-      const isOpen = card.classList.toggle("open", choices.length > 0);
-      card.onclick = isOpen ? once(() => this.page.play([move])) : null;
+      card.onclick = card.toggleAttribute("data-move", choices.length > 0) ? () => this.page.play([move]) : null;
     }
-    if (this.keeps.length) this.felt.mark(this.keeps.length === 1 ? this.keeps[0].move : null);
+    if (this.keeps.length === 1) this.felt.mark(this.keeps[0].move);
     this.#update();
   }
 
-  suggest(move) {
+  /** Sets up a hint's move, so that Enter makes it. */
+  suggest({ move, then }) {
     if (this.keeps.length) this.felt.mark(move);
     this.#update();
+    this.root.querySelector(`[value="${then ?? move}"]`)?.focus({ preventScroll: true });
   }
 
+  /** A face's key only ever picks, so typing a keep gives the same dice whether or not they were picked already. */
   press(key) {
     const alike = this.felt.dice.filter((button) => button.value === key && !button.disabled);
-    const next = alike.find((button) => !isKept(button));
-    if (alike.length) this.#toggle(next ? [next] : alike);
-    else if (key === "A" && this.keeps.length) this.suggest(this.keeps.reduce(richer).move);
-    else this.root.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}"]`)?.click();
+    if (alike.length) this.#pick(alike.filter((button) => !isKept(button)).slice(0, 1), true);
+    else if (this.keeps.length && ["ESCAPE", "BACKSPACE"].includes(key)) this.#pick(this.felt.dice, false);
+    else if (this.keeps.length && key === "A") {
+      this.felt.mark(this.keeps.reduce(richer).move);
+      this.#pick([]);
+    } else this.root.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}"]`)?.click();
   }
 
-  #toggle(buttons) {
-    for (const button of buttons) button.ariaPressed = String(!isKept(button));
+  #pick(buttons, isPicked) {
+    for (const button of buttons) button.ariaPressed = String(isPicked);
     this.#update();
+    attended();
   }
 
   #update() {
-    if (!this.choices.length) this.#buttons([]);
+    if (!this.choices.length) this.#buttons({});
     else if (this.keeps.length) this.#whileKeeping();
     else {
-      const moves = this.choices.map(({ move }) => move);
+      const outlooks = Object.fromEntries(this.choices.map(({ move, outlook }) => [move, outlook]));
       const advice =
-        this.view.phase === "decide" ? "" : moves.includes("steal") ? " Roll afresh, or steal?" : " Roll the dice.";
+        this.view.phase === "decide" ? "" : "steal" in outlooks ? " Roll afresh, or steal?" : " Roll the dice.";
       this.page.prompt(el("b", "Your turn, ", el("bdi", this.table.players[this.table.seat].name), "."), advice);
-      this.#buttons(moves, this.view);
+      this.#buttons(outlooks, this.view);
     }
   }
 
   #whileKeeping() {
     const faces = this.felt.dice.filter(isKept).map((button) => button.value);
     const keep = this.keeps.find(({ move }) => move === ["keep", ...faces].join(" "));
-    const { opening, target } = this.table.rules;
     this.felt.points.textContent = figure(keep?.then.length ? keep.turn_points : this.view.turn_points);
     if (!keep) {
       this.page.prompt(faces.length ? "Every die that you keep must score." : el("b", "Tap the dice to keep."));
-      return this.#buttons([]);
+      return this.#buttons({});
     }
-    const worth = el("b", `Keep for ${figure(keep.points)}.`);
+    const worth = el("b", `Keep for ${figure(keep.points)}${keep.named?.length ? `: ${listed(keep.named)}` : ""}.`);
     if (!keep.then.length) {
-      this.page.prompt(worth, ` That goes past ${figure(target)}, which is a bust.`);
-      return fill(this.root, el("div.moves", this.#button("Bust", "danger", "", [keep.move])));
+      const cause = keep.bonus ? `With the bonus of ${figure(keep.bonus)}, that` : "That";
+      this.page.prompt(worth, ` ${cause} goes past ${figure(this.table.rules.target)}, which is a bust.`);
+      return fill(this.root, el("div.moves", this.#button("Bust", "danger", "", [keep.move], "X")));
     }
-    const bonus = keep.turn_points - this.view.turn_points - keep.points;
-    const short = !keep.then.includes("bank") && ` Your first bank needs ${figure(opening)}.`;
-    this.page.prompt(worth, bonus > 0 && ` All dice back, and ${figure(bonus)} more!`, short);
-    this.#buttons(keep.then, keep, [keep.move]);
+    const bonus = keep.bonus > 0 && ` All dice back, and ${figure(keep.bonus)} more!`;
+    this.page.prompt(worth, bonus, !keep.then.includes("bank") && this.#whyNoBank());
+    this.#buttons(keep.outlooks, keep, [keep.move]);
   }
 
-  /** `held` has the turn's points and the dice in hand once the moves `first` are made. */
-  #buttons(moves, held = {}, first = []) {
+  #whyNoBank() {
+    const { opening, least_bank = 0 } = this.table.rules;
+    const isOpening = this.view.scores[this.view.seat] < opening && opening > least_bank;
+    return isOpening ? ` Your first bank needs ${figure(opening)}.` : ` A bank needs ${figure(least_bank)}.`;
+  }
+
+  /** `outlooks` has a key for each legal move. `held` has the turn's points and dice once the moves `first` are made. */
+  #buttons(outlooks, held = {}, first = []) {
     const { rules } = this.table;
     const hand = held.phase === "start" ? [rules.dice, rules.chicken_faces > 0] : [held.dice_left, held.chicken_left];
-    const button = (label, style, detail) => {
+    const button = (label, usual, detail) => {
       const move = label.toLowerCase();
-      return moves.includes(move) ? this.#button(label, style, detail(), [...first, move]) : this.#button(label, style);
+      if (!(move in outlooks)) return this.#button(label, usual);
+      const [warning, style] = OUTLOOKS[outlooks[move]] ?? [null, usual];
+      return this.#button(label, style, detail(warning), [...first, move]);
     };
-    const second = moves.includes("steal")
-      ? button("Steal", "danger", () => `${figure(held.offer.points)} points`)
-      : button("Bank", "safe", () => `${figure(held.turn_points)} points`);
-    fill(
-      this.root,
-      el(
-        "div.moves",
-        button("Roll", "go", () => handInWords(...hand)),
-        second,
-      ),
-    );
+    const worth = (points, warning) => (warning ? `${figure(points)}: ${warning}` : `${figure(points)} points`);
+    const second =
+      "steal" in outlooks
+        ? button("Steal", "danger", (warning) => worth(held.offer.points, warning))
+        : button("Bank", "safe", (warning) => worth(held.turn_points, warning));
+    const roll = button("Roll", "go", (warning) => warning ?? handInWords(...hand));
+    fill(this.root, el("div.moves", roll, second));
   }
 
-  #button(label, style, detail, moves) {
-    const attributes = { disabled: !moves, "aria-keyshortcuts": label[0], onclick: once(() => this.page.play(moves)) };
+  #button(label, style, detail, moves, key = label[0]) {
+    const attributes = {
+      value: label.toLowerCase(),
+      disabled: !moves,
+      "data-move": Boolean(moves),
+      "aria-keyshortcuts": key,
+      onclick: () => this.page.play(moves),
+    };
     return el(`button.big.${style}`, attributes, label, " ", el("small", detail));
   }
 }
-
-const richer = (one, other) => (other.turn_points > one.turn_points ? other : one);

@@ -23,6 +23,9 @@ export class Felt {
     else fill(this.root, this.#inTurn(view, turn, log.at(-1)));
   }
 
+  /** No option changes how dice look. */
+  restyle() {}
+
   /** Lifts the dice of a keep. */
   mark(move) {
     const wanted = move?.startsWith("keep") ? diceIn(move) : [];
@@ -107,7 +110,7 @@ export class Felt {
     );
     return el(
       "ul.nest",
-      { "aria-label": "Set aside" },
+      { "aria-label": "Set aside", tabindex: items.length > 2 && 0 }, // so that a keyboard can scroll it
       stolen > 0 && el("li", "stolen ", el("b", figure(stolen))),
       items,
     );

@@ -2,18 +2,28 @@
 
 import { el } from "../dom.js";
 import { options } from "../memory.js";
-import { counted, figure } from "../words.js";
+import { counted, figure, listed } from "../words.js";
 import { diceIn, smallDice, thrownIn } from "./pieces.js";
 import { turnsIn } from "./turns.js";
 
 export { Controls } from "./controls.js";
 export { Felt } from "./felt.js";
-export { explain, KEYS, LABELS } from "./rules.js";
 
 export const title = "Chicken Dice";
 export const tagline = "Keep what scores, push your luck, and steal a rival's turn.";
 export const emblem = () => smallDice(["5", "C", "1"]);
 export const suitedTo = () => ({});
+export const pieces = (names) => smallDice(names.split(" "));
+
+export const SWITCHES = { shots: "Count shots, for the drinking game" };
+const countsShots = (table) => table.extras.includes("shots") || options().shots;
+
+export const keys = (rules) => [
+  ["1–6", `${rules.chicken_faces ? "and C " : ""}pick a die with that face`],
+  ["A", "picks all that score, and Esc puts them back"],
+  ["R", rules.steal ? "rolls, B banks, and S steals" : "rolls, and B banks"],
+  rules.exact && ["X", "makes a keep that is a bust"],
+];
 
 export function goal(view, rules) {
   if (view.last_turns) return `Last turns! ${figure(Math.max(...view.scores))} to beat`;
@@ -21,11 +31,11 @@ export function goal(view, rules) {
 }
 
 /** What a player's card shows under the score. */
-export function standing(view, seat, rules) {
-  const reached = Math.min(view.scores[seat] / rules.target, 1);
+export function standing(view, seat, table) {
+  const reached = Math.min(view.scores[seat] / table.rules.target, 1);
   return [
     el("span.track", { "--reached": reached }),
-    options().shots && el("small", counted(view.shots[seat], "shot")),
+    countsShots(table) && el("small", counted(view.shots[seat], "shot")),
   ];
 }
 
@@ -34,7 +44,7 @@ export function pictured(move) {
 }
 
 /** An event for the log, to follow a player's name; nothing if it is not shown. */
-export function told(event) {
+export function told(event, table) {
   const points = figure(event.points);
   switch (event.event) {
     case "roll":
@@ -48,7 +58,7 @@ export function told(event) {
     case "bust":
       return el("b.bad", event.points ? `busts and loses ${points}` : "busts");
     case "shot":
-      return options().shots && event.text;
+      return countsShots(table) && event.text;
     default:
       return event.text;
   }
@@ -58,6 +68,16 @@ const DWELL = { roll: 1000, steal: 1500, keep: 900, bonus: 1400, bank: 1300, bus
 
 /** Milliseconds that it takes to follow these events. */
 export const dwell = (events) => Math.max(0, ...events.map(({ event }) => DWELL[event] ?? 0));
+
+export const isSetback = (events) => events.some(({ event }) => event === "bust");
+
+/** Why a game with equal top scores has one winner. */
+export function tie({ scores, winners: [winner] }, { players }) {
+  const equals = players.filter((_, seat) => seat !== winner && scores[seat] === scores[winner]);
+  if (!equals.length) return null;
+  const others = listed(equals.map(({ name }) => name));
+  return `${others} tied at ${figure(scores[winner])}, but ${players[winner].name} got there first.`;
+}
 
 /** One row for each time round the table. */
 export function scorecard(log, { players }) {

@@ -1,7 +1,7 @@
 // Who sits in each seat, and the links that people get.
 
 import { $, el, fill } from "../dom.js";
-import { copyable } from "../links.js";
+import { seatLinks, sharedLink } from "../links.js";
 import { avatar } from "../people.js";
 
 export const LONGEST_NAME = 40;
@@ -54,38 +54,22 @@ export function showSeats(seats, agents, onChange) {
   $("#add-seat").hidden = seats.length >= MOST_SEATS;
 }
 
-export function showLinks(seats) {
-  const rows = seats.map(({ name, token }, seat) => {
-    const open = el(
-      "a.button",
-      { href: `/seat/${token}`, target: "_blank", "aria-label": `Open ${name}'s seat` },
-      "Open",
-    );
-    return (
-      token &&
-      el("li", avatar({ name, human: true }, seat), el("bdi", name), copyable(`/seat/${token}`, `${name}'s link`), open)
-    );
-  });
-  const tokens = seats.map(({ token }) => token ?? "");
-  const isLocal = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
-  const together = el(
-    "a.button.big.go",
-    { href: `/seat/${tokens.find(Boolean)}#shared=${tokens}` },
-    "Take turns on this screen",
-  );
+/** Greys out the agents that are not among `fitting`. */
+export function showFitting(fitting) {
+  for (const option of $("#seats").querySelectorAll("option"))
+    option.disabled = Boolean(option.value) && !fitting.includes(option.value);
+}
+
+export function showLinks(names, tokens) {
+  const together = el("a.button.big.go", { href: sharedLink(tokens) }, "Take turns on this screen");
   fill(
     $("#links"),
     el("h2", "The table is laid"),
     el("div.row", together),
-    el("p", "Or send each person their own link. Whoever has a link plays that seat."),
-    el("ul", rows),
-    isLocal &&
-      el(
-        "p.note",
-        "These links work on this machine only. For phones, start the server with --host 0.0.0.0 and open this page by the machine's name.",
-      ),
+    el("h3", "Or give each person their own link"),
+    seatLinks(names, tokens),
+    el("div.row", el("a.button.quiet", { href: "/" }, "Lay another table")),
   );
-  $("#setup").hidden = true;
   $("#links").hidden = false;
   together.focus();
   scrollTo(0, 0);

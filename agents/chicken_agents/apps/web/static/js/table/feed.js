@@ -3,9 +3,11 @@
 import { get, LONGEST_WAIT, post } from "../connection.js";
 import { complain, sleep } from "../dom.js";
 
-const RETRY = 1500; // milliseconds
+const PAUSE = 1500; // milliseconds between requests that are not held
 
 export class Feed {
+  #position = new AbortController(); // ends the requests about a position that the game has left
+
   constructor(token, made, onNews) {
     Object.assign(this, { path: `/seats/${token}`, made, onNews });
   }
@@ -17,14 +19,13 @@ export class Feed {
     while (!this.closed) {
       this.request = new AbortController();
       try {
-        const wait = document.hidden || this.isCut ? 0 : LONGEST_WAIT;
+        const wait = document.hidden ? 0 : LONGEST_WAIT;
         this.#take(await get(`${this.path}/news?after=${this.made}`, { wait, signal: this.request.signal }));
-        if (document.hidden) await sleep(RETRY);
+        if (document.hidden) await sleep(PAUSE);
       } catch (error) {
         if (this.request.signal.aborted) continue;
-        this.isCut = true;
         complain(error.message);
-        await sleep(RETRY);
+        await sleep(PAUSE);
       }
     }
     document.removeEventListener("visibilitychange", letGo);
@@ -33,22 +34,30 @@ export class Feed {
   close() {
     this.closed = true;
     this.request?.abort();
+    this.#position.abort();
   }
 
-  /** The server takes moves only if the game is still where this page shows it. */
-  async play(moves) {
-    this.#take(await post(`${this.path}/moves`, { after: this.made, moves }));
+  /** The server takes moves only if exactly `after` came before them, so the request is safe to repeat. */
+  async play(after, moves) {
+    this.#take(await post(`${this.path}/moves`, { after, moves }, { signal: this.#position.signal }));
   }
 
-  hint() {
-    return post(`${this.path}/hint`, { after: this.made });
+  hint(after) {
+    return post(`${this.path}/hint`, { after }, { wait: LONGEST_WAIT, signal: this.#position.signal });
   }
 
   #take(news) {
     if (this.closed || news.made < this.made) return;
     complain(news.trouble ?? "");
     const frames = news.frames.filter(({ made }) => made > this.made);
-    Object.assign(this, { made: news.made, closed: news.over, isCut: false });
-    if (frames.length) this.onNews({ ...news, frames });
+    Object.assign(this, { made: news.made, closed: news.over });
+    if (!frames.length) return;
+    this.#position.abort();
+    this.#position = new AbortController();
+    if (news.over) this.close();
+    this.onNews({ ...news, frames });
   }
 }
+
+/** Whether a request failed only because the game moved on, which the feed will bring. */
+export const isOvertaken = (error) => error.name === "AbortError" || error.status === 409;

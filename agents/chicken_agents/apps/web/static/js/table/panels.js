@@ -1,36 +1,38 @@
-// What surrounds the felt: the players, the scorecard, the log, a hint, and the options.
+// What surrounds the felt: the players, the scorecard, the log, and the options.
 
-import { $, el, fill, openDialog } from "../dom.js";
+import { $, el, fill, openDialog, signScrolling } from "../dom.js";
+import { seatLinks } from "../links.js";
 import { options, remember } from "../memory.js";
 import { avatar, colourOf, named } from "../people.js";
-import { figure, howJudged, percent } from "../words.js";
+import { figure } from "../words.js";
 
 export const PACES = { slow: 1.7, normal: 1, fast: 0.45, instant: 0 };
 const LOG_LINES = 400;
-const HINT_LINES = 4;
 const SPOKEN_LINES = 10;
 
 const toEnd = (node) => (node.scrollTop = node.scrollHeight);
 
-/** `acting` is the seat whose move is on the table. */
-export function showPlayers(game, table, view, acting) {
+/** `own` is the seat of whoever has this screen to themselves. */
+export function showPlayers(game, table, view, own) {
   const cards = table.players.map((player, seat) => {
-    const role = seat === table.seat ? "you" : (player.agent ?? (player.human ? "" : "computer"));
+    const role = seat === own ? "you" : (player.agent ?? (player.human ? "" : "computer"));
     return el(
       "li",
       {
         "--seat": colourOf(seat),
-        "aria-current": seat === acting && "true",
+        "aria-current": seat === view.to_move && "true",
         is: { winner: view.winners.includes(seat) },
       },
       avatar(player, seat),
       el("span.who", el("bdi", player.name), " ", el("small", role)),
       el("strong.score", figure(view.scores[seat])),
-      el("span.standing", game.standing(view, seat, table.rules)),
+      el("span.standing", game.standing(view, seat, table)),
     );
   });
   fill($("#players"), cards);
   $("#players").classList.toggle("crowded", cards.length > 2);
+  document.body.style.setProperty("--seats", cards.length);
+  document.body.style.setProperty("--abreast", cards.length > 4 ? Math.ceil(cards.length / 2) : cards.length);
 }
 
 export function showScorecard(game, table, view, log) {
@@ -58,7 +60,7 @@ export function showScorecard(game, table, view, log) {
 /** The lines for these events. */
 export function linesOf(game, table, events) {
   return events.flatMap((event) => {
-    const words = game.told(event);
+    const words = game.told(event, table);
     return words ? el("li", named(table.players, event.seat), " ", words) : [];
   });
 }
@@ -76,47 +78,31 @@ export function addToLog(game, table, events) {
 /** Tells a screen reader, since a phone keeps the log out of sight. */
 export const say = (...words) => append($("#spoken"), [el("p", words)], SPOKEN_LINES);
 
+export const hush = () => fill($("#spoken"));
+
 export function announce(game, table, events) {
   for (const line of linesOf(game, table, events)) say(...line.childNodes);
 }
 
 export function watchSide() {
-  $("#side").addEventListener("toggle", () => [$("#log"), $("#scorecard")].forEach(toEnd));
+  for (const box of [$("#log"), signScrolling($("#scorecard"))]) new ResizeObserver(() => toEnd(box)).observe(box);
 }
 
-export function explainSlowHint() {
-  $("#hint").hidden = false;
-  fill($("#hint"), el("p.slow", "Still thinking. New rules can take the coach a minute or more, but only once."));
-}
-
-export function showHint(game, advice) {
-  const rows = advice.moves
-    .slice(0, HINT_LINES)
-    .map(({ move, then, win_chance, worse }, place) =>
-      el(
-        "li",
-        el("span", game.pictured(move), then && `, ${then}`),
-        el("small", place > 0 && !worse && (advice.exact ? "as good" : "too close to call")),
-        el("b", percent(win_chance)),
-      ),
-    );
-  const close = el("button.quiet", { onclick: () => ($("#hint").hidden = true) }, "Hide");
-  $("#hint").hidden = false;
-  fill($("#hint"), el("ol", rows), el("div.heading", el("p.note", `Chance to win. ${howJudged(advice)}`), close));
-}
-
-export function showOptions(table, onChange) {
+/** `tokens` are those that this browser knows, by seat. */
+export function showOptions(game, table, tokens, onChange) {
   const set = (name, value) => {
     remember("options", { ...options(), [name]: value });
     onChange();
   };
-  const toggle = (name, label) =>
-    el(
-      "label.option",
-      label,
-      el("input", { type: "checkbox", checked: options()[name], onchange: ({ target }) => set(name, target.checked) }),
-    );
+  const toggle = ([name, label]) => {
+    const isFixed = table.extras.includes(name); // chosen in the lobby, for every seat
+    const onchange = ({ target }) => set(name, target.checked);
+    const box = el("input", { type: "checkbox", checked: isFixed || options()[name], disabled: isFixed, onchange });
+    return el("label.option", label, box);
+  };
   const paces = Object.keys(PACES).map((pace) => el("option", { selected: pace === options().pace }, pace));
+  const names = table.players.map(({ name }) => name);
+  const links = () => openDialog("Links to this table", seatLinks(names, tokens));
   openDialog(
     "Options",
     el(
@@ -124,9 +110,7 @@ export function showOptions(table, onChange) {
       "Pace of the others' moves",
       el("select", { onchange: ({ target }) => set("pace", target.value) }, paces),
     ),
-    table.game === "dice"
-      ? toggle("shots", "Count shots, for the drinking game")
-      : toggle("numerals", "Numerals in place of pips"),
-    toggle("shortcuts", "Single-key shortcuts"),
+    Object.entries({ ...game.SWITCHES, shortcuts: "Single-key shortcuts" }).map(toggle),
+    el("button", { onclick: links }, "Links to this table"),
   );
 }
