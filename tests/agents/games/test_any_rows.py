@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from itertools import islice
 
 import gymnasium
 import numpy as np
@@ -16,7 +17,7 @@ from any_rows import real_rows
 from chicken_agents import action_values, judge, play_match
 from chicken_agents.core.checks import check_positions, checked_batch
 from chicken_envs import BadInput, Table, game_spec, load_agent
-from playing import GAMES, IDS, OPTIONS, SEEDS, SHORT, last_legal, run_episode
+from playing import GAMES, IDS, OPTIONS, SEEDS, SHORT, last_legal, positions, run_episode
 
 each_game = pytest.mark.parametrize("game", GAMES)
 CAUSES = "no position of .* normalising.* other rules"
@@ -124,3 +125,26 @@ def test_rows_of_the_librarys_own_games_are_not_checked_again(monkeypatch):
     assert play_match("dice", ["learned", "heuristic"], 2).games == 2
     env = gymnasium.make(IDS["dice"], opponent="learned")
     run_episode(env, *env.reset(seed=0))
+
+
+@pytest.mark.parametrize(
+    ("game", "moves", "field", "values"),
+    [
+        ("dice", 0, "scores", [0, 0.05]),  # a score without a leader
+        ("dice", 0, "last_turns", [1]),
+        ("dice", 0, "stolen", [1]),
+        ("dice", 1, "dice_left", [0, 0, 0, 0, 0]),
+        ("chickenfoot", 0, "open_ends", [0.25] * 7),  # during the hunt
+        ("chickenfoot", 0, "could_hold", [0] * 14),
+        ("chickenfoot", 0, "to_move", [0, 1]),
+        ("chickenfoot", 0, "hunting", [0]),  # with no double down
+        ("chickenfoot", 25, "hunting", [1]),
+    ],
+)
+def test_a_row_of_exact_values_that_no_game_gives_is_refused(game, moves, field, values):
+    spec = game_spec(game)
+    observation, mask, _ = next(islice(positions(spec), moves, None)).observe()
+    assert are_positions(spec, [observation], [mask]).all()
+    observation[spec.fields[field]] = values
+    with pytest.raises(BadInput, match=CAUSES):
+        are_positions(spec, [observation], [np.ones_like(mask)])
