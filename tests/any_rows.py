@@ -85,7 +85,7 @@ def try_rows(spec, names, seed):
         allowed = masks_like(masks, generator)
         for agent in agents:
             with suppress(BadInput):  # rows that were changed in a batch's own arrays come this way
-                check_moves(agent.act_unchecked(spec, rows, allowed, np.arange(len(rows))), allowed)
+                check_moves(agent.act_unchecked(spec, rows.astype("f4"), allowed, np.arange(len(rows))), allowed)
         for row in generator.choice(len(rows), 12):  # one at a time, since one bad row refuses a batch
             one = rows[row : row + 1], allowed[row : row + 1]
             for each in (*judges, *(agent for agent in agents if agent.needs_positions)):

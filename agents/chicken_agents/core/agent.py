@@ -10,6 +10,8 @@ from chicken_envs import Spec
 from chicken_envs.compiled import Array
 from chicken_envs.threads import over_rows
 
+_BYTE, _WHOLE = np.dtype(np.int8), np.dtype(np.int64)  # numpy takes these faster than types
+
 
 class BuiltInAgent(ABC):
     """An agent whose moves come from a compiled kernel. Without keys it draws its own from its seed.
@@ -19,7 +21,7 @@ class BuiltInAgent(ABC):
         threads: How many threads share a batch.
         needs_positions: Whether `act` refuses rows that are no position of the rules. Only an agent that never looks
             ahead is safe without that. It answers any row with a move in its mask.
-        is_safe_unchecked: Whether its kernel ends, and stays within its arrays, whatever a row holds.
+        is_safe_unchecked: Whether such an agent's kernel still ends, and stays within its arrays, on any row.
     """
 
     name: str
@@ -53,16 +55,16 @@ class BuiltInAgent(ABC):
 
     def act_unchecked(self, spec: Spec, observations: Array, masks: Array, keys: Array) -> Array:
         """A shortcut to the moves of `act`, for arrays that the library has just filled from games of `spec`."""
-        if not (self.is_safe_unchecked and self._may_take_shortcut(spec)):
+        if (self.needs_positions and not self.is_safe_unchecked) or not self._may_take_shortcut(spec):
             return self.act(observations, masks, keys)
-        return self._choose_all(*checked_batch(spec, observations, masks), checked_keys(keys, len(masks)))
+        return self._choose_all(observations, masks.view(_BYTE), keys)
 
     def _may_take_shortcut(self, spec: Spec) -> bool:
         """The games have this agent's rules, and nobody has replaced its `act`."""
         return (spec is self.spec or spec == self.spec) and getattr(self.act, "__func__", None) is BuiltInAgent.act
 
     def _choose_all(self, observations: Array, masks: Array, keys: Array) -> Array:
-        actions, (kernel, *settings) = np.empty(len(masks), np.int64), self._kernel()
+        actions, (kernel, *settings) = np.empty(len(masks), _WHOLE), self._kernel()
         rows = observations, masks, keys, actions
         over_rows(kernel, len(masks), self.threads, self._blank, self.spec.rulebook, *rows, *settings)
         return actions

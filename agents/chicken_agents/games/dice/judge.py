@@ -31,7 +31,7 @@ def play_out(
                 play(game, rules, action)
                 action = heuristic_move(game, rules, points, chances, fresh, moves[: list_moves(game, rules, moves)])
             won = has_bit(game.winners, position.to_move)
-            results[playout, index] = float(won) if game.status == FINISHED else 1 / rules.players
+            results[playout, index] = 1.0 * won if game.status == FINISHED else 1 / rules.players
 
 
 class ExactJudge:
