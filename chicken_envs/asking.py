@@ -180,7 +180,7 @@ class Asker:
 
     def remind(self, agent: Any, seat: int, positions: Iterable[Table], row: int = 0) -> None:
         """Asks an agent that wants a context at each of `positions` in which `seat` had a choice."""
-        for table in positions if wants_context(agent) else ():
+        for table in positions if wants_context(agent) and getattr(agent, "has_memory", True) else ():
             if table.to_move == seat:
                 self._ask_one(agent, table, row)
 

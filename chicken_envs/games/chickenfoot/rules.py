@@ -200,6 +200,13 @@ def reveal_no_fit(game: State, seat: int) -> None:
 
 
 @inner
+def reveal_draw(game: State, seat: int) -> None:
+    """The new tile could show any number, but a live one only if it fits. No older tile shows a live number."""
+    add_where(game.could_hold[seat], EVERY_NUMBER, 1)
+    fill_where(game.could_hold[seat], live_numbers(game), game.drew_fit)
+
+
+@inner
 def reveal_play(game: State, seat: int, one: int, other: int) -> None:
     """Takes a played tile out of what the table knows of a hand.
 
@@ -216,8 +223,7 @@ def draw(game: State, rules: Rules, seat: int) -> None:
     game.boneyard -= 1
     give(game, rules, seat, tile)
     game.drew_fit = fits(game, rules, tile)
-    add_where(game.could_hold[seat], EVERY_NUMBER, 1)
-    fill_where(game.could_hold[seat], live_numbers(game), game.drew_fit)  # no older tile shows a live number
+    reveal_draw(game, seat)
 
 
 @inner
