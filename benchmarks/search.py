@@ -17,7 +17,7 @@ from chicken_agents.evaluation.matches.results import AgentResult
 from chicken_agents.games.chickenfoot.search.agent import WORLDS
 
 ROOT = Path(__file__).parents[1]
-FLAT, SEED = "benchmarks.flat_rollouts:agent", 20261
+FLAT, SEED = "rollouts", 20261
 MATCHES = (
     ({}, FLAT, 1200),
     ({"players": 3}, "learned", 450),

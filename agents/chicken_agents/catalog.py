@@ -46,6 +46,11 @@ def search(spec: Spec, seed: int, *, worlds: int | None = None) -> Agent:
     return support(spec).search(spec, seed, worlds)
 
 
+def rollouts(spec: Spec, seed: int) -> Agent:
+    """Tries its moves by flat Monte Carlo rollouts. It is a yardstick, and never changes."""
+    return support(spec).rollouts(spec, seed)
+
+
 def best(spec: Spec, seed: int) -> Agent:
     """The strongest that fits the rules. The choice never depends on what is cached, so results repeat anywhere."""
     return load_agent(support(spec).best(spec), spec, seed)

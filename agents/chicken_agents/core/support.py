@@ -26,7 +26,7 @@ class Support:
     """
 
     scripted: ClassVar[dict[str, Callable[[Spec, int], Agent]]] = {}  # baselines beside `random`, the weakest first
-    planners: ClassVar[tuple[str, ...]] = ()  # which of `optimal` and `search` play this game
+    planners: ClassVar[tuple[str, ...]] = ()  # which of `optimal`, `search` and `rollouts` play this game
     shipped: ClassVar[Path | None] = None  # the folder of `learned`'s weights
     play_statistics: ClassVar[PlayStatistics] = PlayStatistics()
     choice_kinds: ClassVar[tuple[str, ...]] = ("choices",)  # a grade has a row for each
@@ -47,6 +47,10 @@ class Support:
     def search(self, spec: Spec, seed: int, worlds: int | None) -> Agent:
         """The player that looks ahead through `worlds` guesses at what is hidden."""
         raise BadInput(f"search plays chickenfoot, not {spec.game}. Use the agent best.")
+
+    def rollouts(self, spec: Spec, seed: int) -> Agent:
+        """The yardstick of a game that cannot be solved: flat Monte Carlo rollouts."""
+        raise BadInput(f"rollouts does not play {spec.title}. Use the agent best.")
 
     def can_solve(self, spec: Spec) -> bool:
         """Whether every position's chance to win can be worked out, which `judge` and `regret_meter` then use."""

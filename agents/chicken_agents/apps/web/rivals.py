@@ -18,11 +18,12 @@ from chicken_envs.errors import unknown
 THREADS_EACH = 8
 SLICE = 0.05  # seconds of moves that are stored together
 NEEDS_SOLVING = ("optimal", "best")
-PLANNERS = ("optimal", "search")  # each plays only the games that list it
+PLANNERS = ("optimal", "search", "rollouts")  # each plays only the games that list it
 ABOUT = {
     "random": "any legal move",
     "novice": "a beginner",
     "heuristic": "a sound player",
+    "rollouts": "tries each play",
     "learned": "taught by self-play",
     "search": "thinks ahead",
     "optimal": "perfect, for two players",

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 class ChickenfootSupport(Support):
     scripted: ClassVar = {"novice": Novice, "heuristic": Heuristic}
-    planners = ("search",)
+    planners = ("search", "rollouts")
     shipped = Path(__file__).with_name("shipped")
     play_statistics = STATISTICS
     choice_kinds = ("with a boneyard", "boneyard empty")
@@ -39,6 +39,11 @@ class ChickenfootSupport(Support):
         from chicken_agents.games.chickenfoot.search.agent import Search
 
         return Search(spec, seed) if worlds is None else Search(spec, seed, worlds)
+
+    def rollouts(self, spec: Spec, seed: int) -> Agent:
+        from chicken_agents.games.chickenfoot.flat_rollouts import FlatRollouts
+
+        return FlatRollouts(spec, seed)
 
     def judge(self, spec: Spec, effort: int | None, threads: int, show_progress: bool) -> "Judge":
         from chicken_agents.games.chickenfoot.judge import SearchJudge
