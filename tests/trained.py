@@ -13,9 +13,12 @@ from chicken_envs import game_spec, load_agent
 
 RULES = {"dice": {"target": 1000, "opening": 0}, "chickenfoot": {"rounds": 2}}
 SPECS = {game: game_spec(game, **rules) for game, rules in RULES.items()}
-ALGOS = ("value", "ppo")
+ALGOS = ("value", "ppo", "selfplay-ppo")
 # Five to ten iterations each.
-STEPS = {("value", "dice"): 1000, ("value", "chickenfoot"): 1600, ("ppo", "dice"): 256, ("ppo", "chickenfoot"): 256}
+STEPS = {(algo, game): 256 for algo in ALGOS for game in RULES} | {
+    ("value", "dice"): 1000,
+    ("value", "chickenfoot"): 1600,
+}
 
 
 def flags(**settings):

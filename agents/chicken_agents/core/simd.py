@@ -11,7 +11,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import models, overload, register_model
 
-from chicken_envs.compiled.intrinsics import intrinsic
+from chicken_envs.compiled.intrinsics import has_feature, intrinsic
 
 BYTES = 64
 
@@ -101,6 +101,35 @@ def positive_lanes(_: Any, lanes: Any) -> Any:
         return builder.zext(builder.bitcast(flags, ir.IntType(lanes.count)), ir.IntType(64))
 
     return types.int64(lanes), generate
+
+
+@intrinsic
+def where_positive(_: Any, tested: Any, lanes: Any) -> Any:
+    """`lanes` where `tested` is above zero, and zero elsewhere."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        zeros = ir.Constant(args[0].type, None)
+        return builder.select(builder.fcmp_ordered(">", args[0], zeros), args[1], zeros)
+
+    return lanes(lanes, lanes), generate
+
+
+@intrinsic
+def total(_: Any, lanes: Any) -> Any:
+    """The sum of the lanes."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        item, name = args[0].type.element, f"llvm.vector.reduce.fadd.v{lanes.count}f{lanes.dtype.bitwidth}"
+        add = cgutils.get_or_insert_function(builder.module, ir.FunctionType(item, [item, args[0].type]), name)
+        return builder.call(add, [item(-0.0), args[0]], fastmath=("reassoc",))
+
+    return lanes.dtype(lanes), generate
+
+
+@intrinsic
+def has_wide_registers(_: Any) -> Any:
+    """Whether the processor can hold 32 values of lanes at once. Others hold 8, each in two or four registers."""
+    return types.boolean(), lambda context, *_: context.get_constant(types.boolean, has_feature(context, "avx512f"))
 
 
 def _define(operation: Any, instruction: str) -> None:

@@ -20,6 +20,7 @@ from chicken_envs.compiled.jit import Array
 from chicken_envs.errors import quoted
 from chicken_envs.files import AnyPath, open_to_read, write_whole
 from chicken_envs.options import one_of, whole_number
+from chicken_envs.typed_numbers import read_number
 
 FORMAT, VERSION = "chicken-weights", 1
 LARGEST_FILE = 256 << 20
@@ -80,6 +81,7 @@ class Weights:
     activation: str = "relu"
     spread: float = 1.0  # Chickenfoot values: see `win_chance.py`
     notes: dict[str, Any] = field(default_factory=dict)  # where they came from
+    temperature: float = 0.0  # above 0, a policy draws its move from the softmax of its logits over this
 
     def net(self) -> Net:
         """The layers, packed for compiled code."""
@@ -101,7 +103,9 @@ class Weights:
         """Writes a weights file."""
         header = {"format": FORMAT, "version": VERSION, "game": self.spec.game, "rules": self.spec.rules}
         details = {"kind": self.kind, "activation": self.activation, "spread": self.spread, "notes": self.notes}
-        save_tensors(path, self.tensors(), header | details)
+        save_tensors(
+            path, self.tensors(), header | details | ({"temperature": self.temperature} if self.temperature else {})
+        )
 
     @classmethod
     def load(cls, path: AnyPath) -> "Weights":
@@ -118,6 +122,7 @@ class Weights:
                 one_of("activation", header.get("activation"), list(ACTIVATIONS)),
                 spread,
                 notes if isinstance(notes, dict) else {},
+                read_number("temperature", header.get("temperature", 0), 0, 100),
             )
         except BadInput as error:
             raise BadInput(f"{path}: {error}") from None

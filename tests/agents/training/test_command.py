@@ -18,7 +18,7 @@ from chicken_agents.training.folder import locked
 from chicken_agents.training.log import Checkpoint, Log, Score
 from chicken_agents.training.run import Run
 from chicken_agents.training.settings import OPTIONS, Settings, settings_for
-from trained import RULES, SPECS, contents, finish, game_words, refusal, tiny, train
+from trained import ALGOS, RULES, SPECS, contents, finish, game_words, refusal, tiny, train
 
 pytestmark = pytest.mark.usefixtures("no_curves")
 
@@ -201,7 +201,7 @@ def test_a_resumed_run_keeps_its_settings(finished, given):
     assert "--resume" in refusal("--resume", finished, *given.split())
 
 
-@pytest.mark.parametrize("algo", ["value", "ppo"])
+@pytest.mark.parametrize("algo", ALGOS)
 @pytest.mark.parametrize(("opponent", "words"), [("always_steals", "steal"), ("fears_offers", "an offer")])
 def test_an_opponents_fault_is_named(tmp_path, algo, opponent, words):
     done = train(*tiny(tmp_path, algo=algo, opponent=f"odd_agents:{opponent}"))

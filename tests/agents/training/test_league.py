@@ -24,7 +24,7 @@ def test_members_are_drawn_more_often_where_the_learner_does_worse(tmp_path):
     assert [name for name, _ in drawn.most_common()] == ["heuristic", "self", "novice", "random"]
 
 
-@pytest.mark.parametrize(("algo", "steps"), [("value", 2400), ("ppo", 320)])
+@pytest.mark.parametrize(("algo", "steps"), [("value", 2400), ("ppo", 320), ("selfplay-ppo", 640)])
 def test_a_league_holds_the_learner_the_baselines_and_the_latest_snapshots(tmp_path, no_curves, algo, steps):
     finish(*tiny(tmp_path, algo=algo, opponent="league", games=2, steps=steps, checkpoints=SNAPSHOTS + 2))
     log, _, notes = load_state(tmp_path)

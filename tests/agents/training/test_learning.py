@@ -9,6 +9,7 @@ from trained import finish, flags, game_words
 
 VALUE = {"hidden": "32,16", "games": 32, "batch": 256, "learning_rate": 6e-3}
 PPO = {"algo": "ppo", "hidden": 32, "games": 256, "rollout": 8, "batch": 512, "learning_rate": 1e-2}
+SELFPLAY = PPO | {"algo": "selfplay-ppo", "magnet_coef": 0.05}
 
 
 @pytest.mark.parametrize(
@@ -20,8 +21,19 @@ PPO = {"algo": "ppo", "hidden": 32, "games": 256, "rollout": 8, "batch": 512, "l
         ("chickenfoot", {"rounds": 7}, VALUE | {"steps": 70_000, "foresight": 0}, "novice", 0.6),
         ("dice", {"target": 3000}, PPO | {"steps": 60_000, "opponent": "self"}, "random", 0.8),
         ("chickenfoot", {"rounds": 7}, PPO | {"steps": 40_000, "opponent": "novice"}, "random", 0.65),
+        ("dice", {"target": 2000, "players": 3}, SELFPLAY | {"steps": 300_000}, "novice", 0.36),
+        ("chickenfoot", {"rounds": 7}, SELFPLAY | {"steps": 500_000, "critic": "state"}, "random", 0.75),
     ],
-    ids=["value-dice", "value-dice-league", "value-chickenfoot", "value-one-step", "ppo-dice", "ppo-chickenfoot"],
+    ids=[
+        "value-dice",
+        "value-dice-league",
+        "value-chickenfoot",
+        "value-one-step",
+        "ppo-dice",
+        "ppo-chickenfoot",
+        "selfplay-dice",
+        "selfplay-chickenfoot",
+    ],
 )
 def test_it_learns(tmp_path, no_curves, game, rules, settings, baseline, least):
     finish(*game_words(game, **rules), *flags(out=tmp_path, threads=1, checkpoints=2, test_games=2, **settings))

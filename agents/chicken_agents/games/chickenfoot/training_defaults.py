@@ -12,4 +12,5 @@ TRAINING_DEFAULTS: dict[str, dict[str, Any]] = {
         "foresight": 0.5,
     },
     "ppo": {"shaping": 20.0, "gamma": 0.9},
+    "selfplay-ppo": {"shaping": 20.0, "gamma": 0.95},
 }

@@ -13,7 +13,7 @@ class Algorithm(NamedTuple):
 _PPO_SETTINGS = ("ent_coef", "rollout", "gamma", "shaping", "clip_range", "vf_coef", "max_grad_norm")
 
 LEARNERS = {
-    "value": Algorithm(f"{__name__}.value:ValueLearner", "value", {}, ("epsilon", "foresight")),
+    "value": Algorithm(f"{__name__}.value:ValueLearner", "value", {}, ("device", "epsilon", "foresight")),
     "ppo": Algorithm(
         f"{__name__}.ppo:PpoLearner",
         "policy",
@@ -25,6 +25,12 @@ LEARNERS = {
             "batch": 1024,
             "epochs": 2,
         },
-        _PPO_SETTINGS,
+        ("device", *_PPO_SETTINGS),
+    ),
+    "selfplay-ppo": Algorithm(
+        f"{__name__}.selfplay.learner:SelfPlayPpo",
+        "policy",
+        {"learning_rate": 3e-3, "games": 2048, "batch": 4096, "epochs": 1, "ent_coef": 0.03},
+        (*_PPO_SETTINGS, "optimizer", "critic", "magnet_coef", "magnet_rate", "temperature"),
     ),
 }
