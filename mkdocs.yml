@@ -61,6 +61,9 @@ nav:
       - dice.md
       - chickenfoot.md
       - interfaces.md
+      - vectors.md
+      - seeds.md
+      - rendering.md
       - records.md
   - Agents and training:
       - training.md

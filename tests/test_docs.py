@@ -28,6 +28,7 @@ WITH_EXAMPLES = (
     "docs/planning.md",
     "README.md",
     *(f"docs/{page}.md" for page in ("dice", "chickenfoot", "interfaces", "records", "openspiel")),
+    *(f"docs/{page}.md" for page in ("vectors", "seeds", "rendering", "trainers")),
 )
 WITH_DOCTESTS = sorted(
     ".".join(path.relative_to(source).with_suffix("").parts).removesuffix(".__init__")

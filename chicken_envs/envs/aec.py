@@ -52,6 +52,10 @@ class ChickenEnv(AECEnv):
     Attributes:
         game_spec: The game and its rules.
         fields: Which slice of an observation holds what.
+        possible_agents: The agents' names, in seat order.
+        observation_spaces: Each agent's observation space.
+        action_spaces: Each agent's action space.
+        metadata: The name, the render modes, and a window's `render_fps`.
     """
 
     _shows_history = False

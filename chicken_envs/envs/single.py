@@ -21,7 +21,14 @@ from chicken_envs.options import suggest_keywords
 
 
 class OneSeat:
-    """What can be asked of one learner's seat: in the Gymnasium environment, or in one row of a vector."""
+    """What can be asked of one learner's seat: in the Gymnasium environment, or in one row of a vector.
+
+    Attributes:
+        game_spec: The game and its rules.
+        metadata: The render modes, and a window's `render_fps`.
+        render_mode: What `render` gives.
+        reveal: Whether renderings show every hand.
+    """
 
     game_spec: Spec
     metadata: dict[str, Any]
@@ -124,6 +131,7 @@ class SingleSeatEnv(OneSeat, gymnasium.Env):
     Attributes:
         game_spec: The game and its rules.
         fields: Which slice of an observation holds what.
+        metadata: The render modes, and a window's `render_fps`.
     """
 
     metadata = new_metadata()

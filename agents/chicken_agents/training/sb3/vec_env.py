@@ -41,6 +41,12 @@ class SeatsVecEnv(HasSlots, VecEnv):
         render_mode: `"ansi"`, `"rgb_array"` or `"human"`.
         reveal: Whether renderings show every hand.
         keywords: The game's rule options, and the other keywords of `SingleSeatEnv`.
+
+    Attributes:
+        game_spec: The game and its rules.
+        fields: Which slice of an observation holds what.
+        metadata: The render modes, and a window's `render_fps`.
+        seats: The games themselves, for subclasses.
     """
 
     _starts: Start | Mapping[int, Start] = Start()
