@@ -25,6 +25,7 @@ from chicken_envs.compiled import Array, jit
 from chicken_envs.compiled.intrinsics import load_afresh
 
 MOST_THREADS = 256
+QUICK_ROWS = 2048  # the fewest that repay another thread, where a row takes only tens of nanoseconds
 
 _POSTED, _FINISHED = 0, 16  # places of the two counters, in different cache lines
 _PATIENCE = 1_000_000  # looks at a counter, which take about a third of a millisecond
@@ -131,6 +132,11 @@ def _edges(rows: int, helpers: list[_Helper]) -> list[int]:
     return [round(rows * paces / sums[-1]) for paces in sums]
 
 
+def threads_for(rows: int, threads: int, least_rows: int) -> int:
+    """As many of `threads` as can each have `least_rows`."""
+    return 1 if threads == 1 or rows < 2 * least_rows else min(threads, rows // least_rows)
+
+
 def over_rows(kernel: Callable[..., Any], rows: int, threads: int, *arguments: Any) -> list[Any]:
     """Calls `kernel(first, last, *arguments)` on a share of the rows for each thread. Returns the results in order."""
     if threads <= 1 or rows <= 1:
@@ -147,6 +153,8 @@ def over_rows(kernel: Callable[..., Any], rows: int, threads: int, *arguments: A
         seconds, worked = time.perf_counter() - start, time.thread_time() - worked
         outcomes = [helper.outcome() for helper in helpers]
         crew.idle += reversed(helpers)  # so that each gets the same rows next time, which its core's cache still holds
+    if not 0 < worked < seconds:  # on Windows a thread's clock ticks only every 15.6 ms
+        worked = seconds
     if patience and (held_up := time.perf_counter() - start - worked) > _HELD_UP:
         crew.resting_until = time.perf_counter() + min(_REST * held_up, _LONGEST_REST)
     for helper, (result, error, finish) in zip(helpers, outcomes, strict=True):

@@ -61,7 +61,7 @@ class Referee:
 
     def warn_once(self, replaced: Array) -> None:
         """Warns the first time that any action is `replaced`."""
-        if self.substitutes and not self._warned and replaced.any():
+        if self.substitutes and not self._warned and np.count_nonzero(replaced):
             self._warned = True
             warnings.warn(
                 "An illegal action was replaced by a random legal one. Choose among the actions that "

@@ -19,7 +19,7 @@ from chicken_envs.games.interface import PLAYING, blank_states
 from chicken_envs.options import suggest_keywords, whole_number
 from chicken_envs.records import LAST_NUMBER
 from chicken_envs.table import Table, global_states
-from chicken_envs.threads import MOST_THREADS, over_rows
+from chicken_envs.threads import MOST_THREADS, QUICK_ROWS, over_rows, threads_for
 
 MOST_GAMES = 10_000_000
 _FORK_KEYWORDS = ("reward", "skip_forced", "threads", "on_illegal")
@@ -43,7 +43,7 @@ class Batch:
         game: A game's name, or a spec.
         size: The number of rows.
         seed: Picks the games. By default the system picks one.
-        threads: How many threads share the rows.
+        threads: The most threads that share the rows. Each takes at least 2,048, since fewer would not repay it.
         autoreset: Whether a game that ends gives way to its row's next within the same step.
         reward: `"win"` or `"points"`.
         on_illegal: `"raise"`, or `"substitute"` to make a random legal move in its place.
@@ -156,13 +156,14 @@ class Batch:
 
     def step(self, actions: Any) -> tuple[Array, Array, Array]:
         """One move in each game; -1 leaves a game alone. Returns rewards (games, players), terminated, truncated."""
+        threads = threads_for(self.size, self.threads, QUICK_ROWS)
         chosen, self.illegal_moves = self._referee.rule(
-            self.states, self._rows, as_actions(actions, self.size), kernels.LEAVE, self.threads
+            self.states, self._rows, as_actions(actions, self.size), kernels.LEAVE, threads
         )
         stride = self.size * self.autoreset
         arguments = self.states, self.game_spec.rulebook, chosen, self._roots, stride, self._per_point, *self._outputs
         histories = self._histories if self.skip_forced or len(self._histories) else None
-        over_rows(kernels.step_games, self.size, self.threads, *arguments, histories, self.skip_forced)
+        over_rows(kernels.step_games, self.size, threads, *arguments, histories, self.skip_forced)
         if self._asker or self._log:
             if self._log:
                 self._log.add(chosen)

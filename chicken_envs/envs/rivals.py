@@ -95,11 +95,8 @@ class Rivals:
         An agent's class may offer `play_rivals`, which does all of this in one compiled call.
         """
         shortcut = getattr(type(self._only), "play_rivals", None)
-        if (
-            histories is None
-            and shortcut
-            and shortcut(self._only, self._spec, games, rows, actions, seats, skip_forced)
-        ):
+        kept = () if histories is None else (histories,)
+        if shortcut and shortcut(self._only, self._spec, games, rows, actions, seats, skip_forced, *kept):
             return
         rows = rows.copy()
         while count := play_on(games, self._spec.rulebook, rows, actions, seats, skip_forced, histories, *self._shown):

@@ -4,9 +4,20 @@ import numpy as np
 
 from chicken_envs.compiled import Array, Rules, State, inner, jit, scratch, wipe
 from chicken_envs.compiled.rng import fold_in, randint
+from chicken_envs.envs.playing_on import GROUP, play_to_choices
 from chicken_envs.games.history import show_history, track
-from chicken_envs.games.interface import FINISHED, MOST_MOVES, MOST_SEATS, PLAYING, TRUNCATED, is_legal, list_moves
-from chicken_envs.games.kernels import LEAVE, key_of, pay, play, show, start_again
+from chicken_envs.games.interface import (
+    FINISHED,
+    MOST_MOVES,
+    MOST_SEATS,
+    PLAYING,
+    TRUNCATED,
+    is_legal,
+    list_moves,
+    mark_moves,
+    observe,
+)
+from chicken_envs.games.kernels import BLOCK, LEAVE, key_of, pay, show, start_again
 
 DRAWN = -1  # in place of a fixed seat
 
@@ -28,15 +39,17 @@ def deal_in(
     rulebook: Array,
     rows: Array,
     roots: Array,
-    numbers: Array,
+    next_numbers: Array,
+    strides: Array,
     seat: int,
     seats: Array,
     histories: Array | None,
 ) -> None:
-    """Starts game `numbers[i]` in `rows[i]`, and seats its learner."""
-    for index, row in enumerate(rows):
+    """Starts each row's next game, and seats its learner."""
+    for row in rows:
         game, rules = games[row], rulebook[0]
-        start_again(game, rules, roots[row], numbers[index])
+        start_again(game, rules, roots[row], next_numbers[row])
+        next_numbers[row] += strides[row]
         seats[row] = learners_seat(game, rules, seat)
         if histories is not None:
             wipe(histories[row])
@@ -64,21 +77,6 @@ def take_actions(
     return -1
 
 
-@inner
-def play_to_a_choice(game: State, rules: Rules, action: int, stop_at: int, histories: Array | None, row: int) -> None:
-    """Plays `action`, then forced moves, until a seat has a choice or seat `stop_at` is to move."""
-    moves = scratch(MOST_MOVES, np.int16)
-    while game.status == PLAYING:
-        if action == LEAVE:
-            if game.to_move == stop_at or list_moves(game, rules, moves) > 1:
-                return
-            action = moves[0] + 0
-        play(game, rules, action)
-        if histories is not None:
-            track(game, rules, histories[row])
-        action = LEAVE
-
-
 @jit
 def play_on(
     games: Array,
@@ -94,22 +92,35 @@ def play_on(
 ) -> int:
     """Moves in `rows`. Packs the rows where a rival now has a choice, and what it sees, at the front. Counts them."""
     rules, waiting = rulebook[0], 0
-    for index in range(len(rows)):
-        row = rows[index]
-        game = games[row]
-        play_to_a_choice(game, rules, actions[index], -1 if skip_forced else seats[row], histories, row)
-        if game.status == PLAYING and game.to_move != seats[row]:
-            show(game, rules, game.to_move, observations[waiting], masks[waiting])
-            rows[waiting], keys[waiting] = row, key_of(game)
+    for start in range(0, len(rows), GROUP):
+        group = rows[start : start + GROUP]
+        choosing = play_to_choices(games, rules, group, actions[start : start + GROUP], seats, skip_forced, histories)
+        for index in range(choosing):
+            row = group[index]
+            show(games[row], rules, games[row].to_move, observations[waiting], masks[waiting])
+            rows[waiting], keys[waiting] = row, key_of(games[row])
             waiting += 1
     return waiting
 
 
 @jit
 def show_learners(games: Array, rulebook: Array, rows: Array, seats: Array, observations: Array, masks: Array) -> None:
-    for row in rows:
-        show(games[row], rulebook[0], seats[row], observations[row], masks[row])
-        masks[row, 0] |= games[row].status != PLAYING  # trainers cannot sample from an empty mask
+    """Writes over `rows`, which are in ascending order."""
+    rules, is_all = rulebook[0], len(rows) == len(games)
+    for start in range(0, len(rows), BLOCK):
+        if is_all:
+            wipe(observations[start : start + BLOCK])
+        for index in range(start, min(start + BLOCK, len(rows))):
+            row = np.uint64(rows[np.uint64(index)])
+            game = games[row]
+            if not is_all:
+                wipe(observations[row])
+            observe(game, rules, seats[row] & (MOST_SEATS - 1), observations[row])
+            if game.to_move == seats[row]:
+                mark_moves(game, rules, masks[row])
+            else:
+                wipe(masks[row])
+                masks[row, 0] = game.status != PLAYING  # trainers cannot sample from an empty mask
 
 
 @jit
@@ -132,7 +143,7 @@ def pay_learners(
     """Writes over zeros in the rows where the learner has moved."""
     everyone = scratch(MOST_SEATS, np.float64)
     for row in range(len(games)):
-        if actions[row] != LEAVE:
+        if actions[row] != LEAVE and (per_point or games[row].status != PLAYING):
             wipe(everyone)
             pay(games[row], rulebook[0], per_point, everyone)
             rewards[row] = everyone[seats[row]]

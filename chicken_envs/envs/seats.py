@@ -135,8 +135,8 @@ class Seats:
 
     def _deal(self, rows: Array) -> None:
         self._begin(rows)
-        numbers = self.seeds.take(rows)
-        deal_in(self.games, self.spec.rulebook, rows, self.seeds.roots, numbers, self._seat, self.seats, self.histories)
+        seeds = self.seeds.roots, self.seeds.next_numbers, self.seeds.strides
+        deal_in(self.games, self.spec.rulebook, rows, *seeds, self._seat, self.seats, self.histories)
 
     def _begin(self, rows: Array) -> None:
         self.rivals.sit_down(rows)
@@ -221,7 +221,8 @@ class Seats:
         twin.histories = None if self.histories is None else self.histories[one].copy()
         twin._steps = self._steps[one].copy() if self._most_steps else np.zeros(1, np.int64)
         twin.seeds, twin.rivals = Seeds(1), self.rivals.of_row(row)
-        twin.seeds.take(twin.seeds.set(seed, twin.rows))
+        twin.seeds.set(seed, twin.rows)
+        twin.seeds.next_numbers += 1  # the fork counts as game 0
         fork_game(twin.games, self.spec.rulebook, int(self.seats[row]), streams(seed, "forks"))
         return twin
 

@@ -52,12 +52,6 @@ class Seeds:
         """What each row adds to a game number that is given to all, so that rows which share a seed differ."""
         return rows * (self.strides[rows] > 1)
 
-    def take(self, rows: Array) -> Array:
-        """The numbers of these rows' next games."""
-        numbers = self.next_numbers[rows]
-        self.next_numbers[rows] = numbers + self.strides[rows]
-        return numbers
-
     def skip_past(self, rows: Array, numbers: Array) -> None:
         """Notes that `rows` play these games out of turn. Rows that share a seed take turns again after them."""
         strides, next_numbers = self.strides[rows], self.next_numbers[rows]

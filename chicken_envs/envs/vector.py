@@ -46,6 +46,9 @@ class SingleSeatVectorEnv(HasSlots, VectorEnv):
     Attributes:
         game_spec: The game and its rules.
         fields: Which slice of an observation holds what.
+        observation_space: `single_observation_space`, with a row for each game.
+        action_space: `single_action_space`, with an action for each game.
+        metadata: The `autoreset_mode`, the render modes, and a window's `render_fps`.
     """
 
     def __init__(
@@ -152,8 +155,19 @@ class SingleSeatVectorEnv(HasSlots, VectorEnv):
     def _info(self, masks: Array, replaced: Array) -> Info:
         if self.render_mode == "human":
             self.render()
-        values = {"action_mask": masks, "illegal_move": replaced, "seat": self._seats.seats.copy()}
-        return _marked(values, np.ones(self.num_envs, bool))
+        everywhere = self._everywhere
+        return {
+            "action_mask": masks,
+            "illegal_move": replaced,
+            "seat": self._seats.seats.copy(),
+            "_action_mask": everywhere.copy(),
+            "_illegal_move": everywhere.copy(),
+            "_seat": everywhere.copy(),
+        }
+
+    @cached_property
+    def _everywhere(self) -> Array:
+        return np.ones(self.num_envs, bool)
 
     def action_masks(self) -> Array:
         """bool, (games, actions): each learner's legal actions."""

@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from chicken_envs.compiled import Array, Rules, State, by_default, by_game, inner, select, struct
+from chicken_envs.compiled import Array, Rules, State, by_default, by_game, inner, scratch, select, struct
 from chicken_envs.compiled.intrinsics import CACHE_LINE, prefetch, prefetch_fields
 
 MOST_SEATS = 8
 MOST_MOVES = 256  # legal at once
 HISTORY = 32  # events that a state remembers
 NOBODY = -1
+FREE = -2  # in place of an action that is still to be chosen
 PLAYING, FINISHED, TRUNCATED = 0, 1, 2
 
 
@@ -170,6 +171,13 @@ def is_possible(game: State, rules: Rules) -> bool:
     Without this, a state passes if `observe` gives its observation back.
     """
     return True
+
+
+@by_default
+def forced_move(game: State, rules: Rules) -> int:
+    """The only legal action of a game in play, or FREE where there is a choice. A game may have a faster way."""
+    moves = scratch(MOST_MOVES, np.int16)
+    return moves[0] + 0 if list_moves(game, rules, moves) == 1 else FREE
 
 
 @by_default

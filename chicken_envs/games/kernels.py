@@ -27,6 +27,7 @@ from chicken_envs.compiled.rows import where_equal_of_64
 from chicken_envs.games.history import begin_row, track, track_row
 from chicken_envs.games.interface import (
     FINISHED,
+    FREE,
     MOST_MOVES,
     NOBODY,
     PLAYING,
@@ -34,6 +35,7 @@ from chicken_envs.games.interface import (
     draw_chance,
     fetch_front_soon,
     fetch_soon,
+    forced_move,
     is_legal,
     list_moves,
     mark_moves,
@@ -47,11 +49,11 @@ from chicken_envs.games.interface import (
 )
 
 LEAVE = -1  # the action that leaves a game alone
-FREE = -2  # in place of an action that is still to be chosen
 REFUSED, SEAT, PAID, OVER = -1, 7, 8, 16  # what `step_one` reports
 BLOCK = 64  # rows that step together: a set of them fits an integer, and they stay in the nearest caches
 _PAST_A_BLOCK = BLOCK + 1
-CACHED_GAMES = 2048  # a larger batch outgrows the processor's own cache, and fetches games ahead
+CACHED_BYTES = 1 << 20  # of states: a larger batch outgrows the processor's own cache, and fetches games ahead
+FAR_GAMES = 2048  # past this, observations are far from the processor too
 AHEAD = 16  # rows, where each takes only a few nanoseconds
 KINDS = 4  # of move: the first actions are each a kind of their own, and all later ones are the last kind
 
@@ -133,9 +135,11 @@ def start_games(games: Array, rulebook: Array, rows: Array, roots: Array, number
 @jit
 def play_forced(game: State, rules: Rules, histories: Array, row: int) -> None:
     """Plays on until a seat has a choice, or the game is over."""
-    moves = scratch(MOST_MOVES, np.int16)
-    while game.status == PLAYING and list_moves(game, rules, moves) == 1:
-        play(game, rules, moves[0])
+    while game.status == PLAYING:
+        action = forced_move(game, rules)
+        if action == FREE:
+            return
+        play(game, rules, action)
         track_row(game, rules, histories, row)
 
 
@@ -162,10 +166,9 @@ def open_games(games: Array, rulebook: Array, rows: Array, histories: Array, ski
 @jit
 def forced_actions(games: Array, rulebook: Array, rows: Array, actions: Array) -> None:
     """Writes the move of each row that has only one, and FREE where there is a choice."""
-    moves = scratch(MOST_MOVES, np.int16)
     for row in rows:
         if games[row].status == PLAYING:
-            actions[row] = moves[0] if list_moves(games[row], rulebook[0], moves) == 1 else FREE
+            actions[row] = forced_move(games[row], rulebook[0])
 
 
 @jit
@@ -195,7 +198,7 @@ def first_illegal(first: int, last: int, games: Array, rulebook: Array, rows: Ar
     rules = rulebook[0]
     for index in range(first, last):
         game, action = games[np.uint64(rows[np.uint64(index)])], actions[np.uint64(index)]
-        if len(rows) > CACHED_GAMES and index + AHEAD < last:
+        if len(rows) * games.itemsize > CACHED_BYTES and index + AHEAD < last:
             fetch_front_soon(games[np.uint64(rows[np.uint64(index + AHEAD)])])
         if action < least or action >= rules.actions:
             return index
@@ -275,14 +278,14 @@ def step_games(
 
     Where `histories` is None, the loop is compiled with neither histories nor skipping, and pays nothing for them.
     """
-    rules, movers, is_large = rulebook[0], scratch(BLOCK, np.int8), len(games) > CACHED_GAMES
+    rules, movers, is_large = rulebook[0], scratch(BLOCK, np.int8), games.nbytes > CACHED_BYTES
     wipe(rewards[first:last])
     wipe(terminated[first:last])
     wipe(truncated[first:last])
     for start in range(first, last, BLOCK):
         stop = min(start + BLOCK, last)
         moved = make_moves(games[start:stop], rules, actions[start:stop], movers, games[stop : last * is_large])
-        is_wiped = moved == stop - start and not is_large  # far memory is better written a row at a time
+        is_wiped = moved == stop - start and len(games) <= FAR_GAMES  # far memory is better written a row at a time
         if is_wiped:
             wipe(observations[start:stop])
         for index in range(stop - start):

@@ -28,8 +28,13 @@ def played(game, size, count, **keywords):
     return [results[number] for number in range(count)]
 
 
+@pytest.fixture
+def sharing_any_batch(monkeypatch):
+    monkeypatch.setattr("chicken_envs.envs.batch.QUICK_ROWS", 1)
+
+
 @pytest.mark.parametrize("game", GAMES)
-def test_width_and_threads_change_no_game(game):
+def test_width_and_threads_change_no_game(game, sharing_any_batch):
     assert played(game, 1, 12) == played(game, 5, 12) == played(game, 12, 12, threads=5)
 
 
@@ -45,7 +50,7 @@ def test_threads_change_nothing_in_a_wide_batch(game):
 
 @pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
 @pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
-def test_a_forked_child_can_use_threads_after_its_parent_has():
+def test_a_forked_child_can_use_threads_after_its_parent_has(sharing_any_batch):
     expected = played("dice", 4, 4, threads=2)
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply_async(played, ("dice", 4, 4), {"threads": 2}).get(timeout=120) == expected

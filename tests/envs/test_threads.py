@@ -49,6 +49,15 @@ def test_an_agent_takes_its_threads_from_its_batch_unless_told():
     assert chicken_envs.load_agent("random", games, threads=1).threads == 1
 
 
+@pytest.mark.parametrize(("size", "helpers"), [(1024, 0), (4095, 0), (4096, 1), (10_000, 2)])
+def test_a_batch_and_its_scripted_agent_use_only_the_threads_that_would_pay(monkeypatch, size, helpers):
+    crew = threads._Crew(cores=2)
+    monkeypatch.setattr(threads, "_crew", lambda process: crew)
+    games = chicken_envs.batch("dice", size, seed=0, threads=3)
+    games.step(chicken_envs.load_agent("random", games).act(games.observations, games.masks, games.keys))
+    assert len(crew.idle) == helpers
+
+
 def test_a_slow_helper_gets_fewer_rows_and_every_row_is_still_done_once(monkeypatch):
     crew = threads._Crew(cores=2)
     monkeypatch.setattr(threads, "_crew", lambda process: crew)

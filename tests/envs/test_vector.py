@@ -6,9 +6,13 @@ import pytest
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+import chicken_envs
 from chicken_envs import BadInput, IllegalMove
-from playing import GAMES, IDS, SHORT, last_legal, run_episode
+from chicken_envs.envs.playing_on import GROUP
+from playing import GAMES, IDS, OPTIONS, SEEDS, SHORT, last_legal, run_episode
 
 EARLY_ENDS = {"hand_size": 1, "rounds": 1, "max_pip": 3}  # many games end before the learner's first choice
 
@@ -49,6 +53,25 @@ def test_every_autoreset_mode_matches_a_vector_of_single_environments(game, opti
         if mode is AutoresetMode.DISABLED and ended.any():
             assert np.array_equal(*(envs.reset(options={"reset_mask": ended})[0] for envs in (native, plain)))
     assert episodes >= 4
+
+
+@pytest.mark.parametrize("game", GAMES)
+@settings(max_examples=15)
+@given(st.data(), SEEDS, st.sampled_from(["random", "heuristic"]), st.booleans())
+def test_a_wide_vector_stops_where_a_batch_moved_one_step_at_a_time_does(game, data, seed, name, skips):
+    size, options = GROUP + 70, data.draw(OPTIONS[game])
+    envs = gymnasium.make_vec(IDS[game], size, opponent=name, seat=0, skip_forced=skips, **options)
+    games = chicken_envs.batch(game, size, seed=seed, autoreset=False, **options)
+    agent, (observations, info) = chicken_envs.load_agent(name, games), envs.reset(seed=seed)
+    first_games = np.ones(size, bool)
+    for _ in range(12):
+        while not (waiting := games.over | (games.to_move == 0) & (games.masks.sum(axis=1) > skips)).all():
+            games.step(np.where(waiting, -1, agent.act(games.observations, games.masks, games.keys)))
+        first_games &= ~games.over
+        assert np.array_equal(observations[first_games], games.observations[first_games])
+        assert np.array_equal(info["action_mask"][first_games], games.masks[first_games])
+        games.step(np.where(games.over, -1, last_legal(games.masks)))
+        observations, *_, info = envs.step(last_legal(info["action_mask"]))
 
 
 @pytest.mark.parametrize("game", GAMES)

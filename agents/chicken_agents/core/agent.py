@@ -8,7 +8,9 @@ import numpy as np
 from chicken_agents.core.checks import check_positions, checked_batch, checked_keys
 from chicken_envs import Spec
 from chicken_envs.compiled import Array
-from chicken_envs.threads import over_rows
+from chicken_envs.threads import over_rows, threads_for
+
+_SIGN_BIT = np.uint64(1 << 63)
 
 _BYTE, _WHOLE = np.dtype(np.int8), np.dtype(np.int64)  # numpy takes these faster than types
 
@@ -19,6 +21,7 @@ class BuiltInAgent(ABC):
     Attributes:
         name: As reports show it, with a version where the agent may improve.
         threads: How many threads share a batch.
+        rows_per_thread: The fewest rows that are worth handing to another thread.
         needs_positions: Whether `act` refuses rows that are no position of the rules. Only an agent that never looks
             ahead is safe without that. It answers any row with a move in its mask.
         is_safe_unchecked: Whether such an agent's kernel still ends, and stays within its arrays, on any row.
@@ -26,6 +29,7 @@ class BuiltInAgent(ABC):
 
     name: str
     threads = 1
+    rows_per_thread = 1
     needs_positions = True
     is_safe_unchecked = False
 
@@ -48,10 +52,14 @@ class BuiltInAgent(ABC):
         """
         observations, masks = checked_batch(self.spec, observations, masks)
         count = len(masks)
-        keys = self._generator.integers(-(2**63), 2**63, count) if keys is None else checked_keys(keys, count)
+        keys = self._new_keys(count) if keys is None else checked_keys(keys, count)
         if self.needs_positions:
             check_positions(self.spec, observations, masks, self.threads)
         return self._choose_all(observations, masks, keys)
+
+    def _new_keys(self, count: int) -> Array:
+        """What the generator's `integers(-(2**63), 2**63, count)` gives, in a third of the time."""
+        return (self._generator.bit_generator.random_raw(count) ^ _SIGN_BIT).view(np.int64)
 
     def act_unchecked(self, spec: Spec, observations: Array, masks: Array, keys: Array) -> Array:
         """A shortcut to the moves of `act`, for arrays that the library has just filled from games of `spec`."""
@@ -66,7 +74,8 @@ class BuiltInAgent(ABC):
     def _choose_all(self, observations: Array, masks: Array, keys: Array) -> Array:
         actions, (kernel, *settings) = np.empty(len(masks), _WHOLE), self._kernel()
         rows = observations, masks, keys, actions
-        over_rows(kernel, len(masks), self.threads, self._blank, self.spec.rulebook, *rows, *settings)
+        threads = threads_for(len(masks), self.threads, self.rows_per_thread)
+        over_rows(kernel, len(masks), threads, self._blank, self.spec.rulebook, *rows, *settings)
         return actions
 
     @abstractmethod

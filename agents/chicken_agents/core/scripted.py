@@ -9,8 +9,10 @@ from chicken_agents.core.row_loop import row_loop
 from chicken_envs import Spec
 from chicken_envs.compiled import Array, Rules, State, jit, scratch
 from chicken_envs.compiled.rng import fold_in, randint
-from chicken_envs.games.interface import MOST_MOVES, PLAYING, list_moves
-from chicken_envs.games.kernels import LEAVE, key_of, play
+from chicken_envs.envs.playing_on import GROUP, play_to_choices
+from chicken_envs.games.interface import MOST_MOVES, fetch_soon, list_moves
+from chicken_envs.games.kernels import key_of
+from chicken_envs.threads import QUICK_ROWS
 
 
 def scripted_move(game: State, rules: Rules, script: Any, moves: Array) -> int:
@@ -26,23 +28,32 @@ def choose(game: State, rules: Rules, moves: Array, key: int, script: Any) -> in
 
 @jit
 def play_rivals(
-    games: Array, rulebook: Array, rows: Array, actions: Array, seats: Array, skip_forced: bool, script: Any
+    games: Array,
+    rulebook: Array,
+    rows: Array,
+    actions: Array,
+    seats: Array,
+    skip_forced: bool,
+    histories: Array | None,
+    script: Any,
 ) -> None:
     """Makes the learners' moves in `rows`, and plays on by `script`, or else at random, until their next."""
     rules, moves = rulebook[0], scratch(MOST_MOVES, np.int16)
-    for index in range(len(rows)):
-        game, learner, action = games[rows[index]], seats[rows[index]], actions[index]
-        while game.status == PLAYING:
-            if action == LEAVE:
-                count = list_moves(game, rules, moves)
-                if (game.to_move == learner) & ((count > 1) | (not skip_forced)):
-                    break
+    group, chosen = scratch(GROUP, np.int64), scratch(GROUP, np.int64)
+    for start in range(0, len(rows), GROUP):
+        count = min(GROUP, len(rows) - start)
+        for index in range(count):
+            group[index], chosen[index] = rows[start + index], actions[start + index]
+            fetch_soon(games[np.uint64(rows[start + index])])
+        while count:
+            count = play_to_choices(games, rules, group[:count], chosen, seats, skip_forced, histories)
+            for index in range(count):
+                game = games[np.uint64(group[index])]
+                legal = moves[: list_moves(game, rules, moves)]
                 if script is None:
-                    action = moves[randint(fold_in(key_of(game), 0), count)] + 0
+                    chosen[index] = legal[randint(fold_in(key_of(game), 0), len(legal))]
                 else:
-                    action = scripted_move(game, rules, script, moves[:count]) if count > 1 else moves[0] + 0
-            play(game, rules, action)
-            action = LEAVE
+                    chosen[index] = scripted_move(game, rules, script, legal)
 
 
 class Scripted(BuiltInAgent):
@@ -50,13 +61,23 @@ class Scripted(BuiltInAgent):
 
     script: Any = None
     needs_positions = False
+    rows_per_thread = QUICK_ROWS
 
     def _kernel(self) -> tuple[Any, ...]:
         return choose, self.script
 
-    def play_rivals(self, spec: Spec, games: Array, rows: Array, actions: Array, seats: Array, skips: bool) -> bool:
+    def play_rivals(
+        self,
+        spec: Spec,
+        games: Array,
+        rows: Array,
+        actions: Array,
+        seats: Array,
+        skips: bool,
+        histories: Array | None = None,
+    ) -> bool:
         """A single-seat environment's shortcut to the moves that `act` would give. Returns whether it was taken."""
         if not self._may_take_shortcut(spec):
             return False
-        play_rivals(games, spec.rulebook, rows, actions, seats, skips, self.script)
+        play_rivals(games, spec.rulebook, rows, actions, seats, skips, histories, self.script)
         return True

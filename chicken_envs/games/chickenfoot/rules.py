@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from chicken_envs.compiled import Array, Rules, State, has_bit, inner, lowest_bit, no_unroll, select, wipe
+from chicken_envs.compiled import Array, Rules, State, count_bits, has_bit, inner, lowest_bit, no_unroll, select, wipe
 from chicken_envs.compiled.rng import fold_in, shuffle
 from chicken_envs.compiled.rows import add_where, fill_where, put_flags, where_at_least, where_not
 from chicken_envs.games.chickenfoot.state import (
@@ -22,7 +22,7 @@ from chicken_envs.games.chickenfoot.state import (
     ends_of,
     tile_of,
 )
-from chicken_envs.games.interface import FINISHED, NOBODY, end_game, mover, note, seat_after
+from chicken_envs.games.interface import FINISHED, FREE, NOBODY, end_game, mover, note, seat_after
 
 EVERY_NUMBER = (1 << MOST_NUMBERS) - 1
 
@@ -153,7 +153,7 @@ def can_play(game: State, seat: int) -> bool:
 @inner
 def last_resort(game: State) -> int:
     """Ruling 4: whoever can play must play; otherwise draw; otherwise pass."""
-    return DRAW if game.boneyard else PASS
+    return select(game.boneyard > 0, DRAW, PASS)
 
 
 @inner
@@ -169,6 +169,16 @@ def list_moves(game: State, rules: Rules, moves: Array) -> int:
             others &= others - 1
             count += 1
     return max(count, 1)
+
+
+@inner
+def forced_move(game: State, rules: Rules) -> int:
+    numbers = playable_numbers(game, mover(game))
+    touching = lowest_bit(numbers) & (MOST_NUMBERS - 1)
+    others = game.suits[mover(game), touching] & allowed_ends(game)
+    has_one_play = (count_bits(numbers) == 1) & (count_bits(others) == 1)
+    play = select(has_one_play, FIRST_PLAY + touching * rules.numbers + lowest_bit(others), FREE)
+    return select(numbers == 0, last_resort(game), play)
 
 
 @inner

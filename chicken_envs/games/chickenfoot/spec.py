@@ -20,7 +20,7 @@ implement(
     layout.STATE,
     *(rules.set_up, rules.is_legal, rules.list_moves, rules.mark_moves, rules.move, rules.draw_chance),
     *(rules.settle_chance, worlds.redraw_unseen, observation.observe, observation.restore),
-    *(observation.observe_hidden, tokens.note_tokens, checks.is_possible),
+    *(observation.observe_hidden, tokens.note_tokens, checks.is_possible, rules.forced_move),
 )
 
 

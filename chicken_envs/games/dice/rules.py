@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from chicken_envs.compiled import Array, Rules, State, count_bits, has_bit, inner, select
+from chicken_envs.compiled import Array, Rules, State, has_bit, inner, select
 from chicken_envs.compiled.rng import fold_in, randint
-from chicken_envs.compiled.rows import put_all_flags
+from chicken_envs.compiled.rows import put_all_flags, put_items
 from chicken_envs.games.dice.state import (
     ASIDE,
     BANK,
@@ -23,10 +23,9 @@ from chicken_envs.games.dice.state import (
     STARTING,
     STEAL,
     STOLE,
-    THROWS,
     UP,
 )
-from chicken_envs.games.interface import FINISHED, PLAYING, TRUNCATED, end_game, mover, note, score_of, seat_after
+from chicken_envs.games.interface import FINISHED, FREE, PLAYING, TRUNCATED, end_game, mover, note, score_of, seat_after
 
 
 @inner
@@ -68,32 +67,34 @@ def turn_moves(game: State, rules: Rules) -> int:
 
 
 @inner
-def list_moves(game: State, rules: Rules, moves: Array) -> int:
-    if game.phase == KEEPING:
-        throw = game.outcome[0]
-        for index in range(rules.keeps.shape[1]):  # a fixed length copies faster than the exact one
-            moves[index] = rules.keeps[throw, index]
-        return rules.keeps_in[throw] + 0
-    moves[0] = ROLL
-    moves[1] = BANK if game.phase == DECIDING else STEAL
-    return count_bits(turn_moves(game, rules))
+def menu(game: State, rules: Rules) -> int:
+    """Which of the rules' menus holds the legal actions: that of the throw's keeps, or that of `turn_moves`."""
+    keeps = rules.menu_of_throw[game.outcome[0] & 0xFFFF]
+    return select(game.phase == KEEPING, keeps, turn_moves(game, rules)) & 0xFFFF
 
 
 @inner
-def choice(game: State, rules: Rules) -> int:
-    """The row of `rules.choices` that holds the legal actions: one a throw, and then one for each `turn_moves`."""
-    return select(game.phase == KEEPING, game.outcome[0], THROWS + turn_moves(game, rules)) & 0xFFFF
+def list_moves(game: State, rules: Rules, moves: Array) -> int:
+    legal = menu(game, rules)
+    put_items(moves, rules.menu_lists[legal])  # a fixed length copies faster than the exact one
+    return rules.menu_sizes[legal] + 0
+
+
+@inner
+def forced_move(game: State, rules: Rules) -> int:
+    legal = menu(game, rules)
+    return select(rules.menu_sizes[legal] == 1, rules.menu_lists[legal, 0], FREE)
 
 
 @inner
 def mark_moves(game: State, rules: Rules, mask: Array) -> None:
-    put_all_flags(mask, rules.choices[choice(game, rules)])
+    put_all_flags(mask, rules.menu_sets[menu(game, rules)])
 
 
 @inner
 def is_legal(game: State, rules: Rules, action: int) -> bool:
     word, bit = np.uint64(action >> 6), action & 63
-    return has_bit(rules.choices[choice(game, rules), word], bit)
+    return has_bit(rules.menu_sets[menu(game, rules), word], bit)
 
 
 @inner

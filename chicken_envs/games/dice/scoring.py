@@ -18,7 +18,7 @@ from chicken_envs.games.dice.state import (
     MOST_ACTIONS,
     MOST_DICE,
     MOST_KEEPS,
-    THROWS,
+    TURN_MENUS,
     UP,
 )
 
@@ -136,11 +136,18 @@ def keeps_by_throw(keeps: tuple[Keep, ...]) -> tuple[Array, Array]:
 
 
 @lru_cache(maxsize=32)
-def keep_sets(keeps: tuple[Keep, ...]) -> Array:
-    """For each throw, the actions of the keeps that it holds, one bit each."""
-    flags = np.zeros((THROWS, MOST_ACTIONS), bool)
-    flags[:, FIRST_KEEP : FIRST_KEEP + len(keeps)] = _held(keeps)
-    return np.packbits(flags, axis=1, bitorder="little").view("<i8")
+def menus(keeps: tuple[Keep, ...]) -> tuple[Array, Array]:
+    """The sets of actions that can be legal, as rows of flags, and the row of each throw.
+
+    The first rows are the sets of roll, bank and steal. Most throws share their keeps with others, so the rows are few.
+    """
+    held = _held(keeps)
+    packed = np.ascontiguousarray(np.packbits(held, axis=1))
+    _, firsts, of_throw = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True)
+    flags = np.zeros((TURN_MENUS + len(firsts), MOST_ACTIONS), bool)
+    flags[:TURN_MENUS, :FIRST_KEEP] = (np.arange(TURN_MENUS)[:, None] >> np.arange(FIRST_KEEP)) & 1
+    flags[TURN_MENUS:, FIRST_KEEP : FIRST_KEEP + len(keeps)] = held[firsts]
+    return flags, TURN_MENUS + of_throw
 
 
 @cache

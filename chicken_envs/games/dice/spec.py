@@ -20,7 +20,7 @@ implement(
     layout.STATE,
     *(rules.set_up, rules.is_legal, rules.list_moves, rules.mark_moves, rules.move, rules.draw_chance),
     *(rules.settle_chance, rules.redraw_unseen, observation.observe, observation.restore, tokens.note_tokens),
-    checks.is_possible,
+    *(checks.is_possible, rules.forced_move),
 )
 
 
@@ -154,7 +154,7 @@ class Dice(Spec):
     def parse_outcome(self, text: str, state: State) -> Sequence[int]:
         throw = parse_throw(text)
         faces, chicken = split_throw(throw)
-        if len(faces) != state["dice_left"] or (chicken != ASIDE) != state["chicken_left"]:
+        if len(faces) != int(state["dice_left"]) or (chicken != ASIDE) != bool(state["chicken_left"]):
             in_hand = _dice_text(state["dice_left"], state["chicken_left"])
             raise BadInput(f"The throw {quoted(text)} cannot come from {in_hand}.")
         return [throw]
@@ -199,8 +199,10 @@ class Dice(Spec):
         rules["keep_dice"][keeps] = [len(keep.faces) for keep in self.keeps]
         rules["keeps_in"], places = scoring.keeps_by_throw(self.keeps)
         rules["keeps"][:, : places.shape[1]] = FIRST_KEEP + places
-        rules["choices"][layout.THROWS :, 0] = range(layout.TURN_CHOICES)
-        rules["choices"][: layout.THROWS] = scoring.keep_sets(self.keeps)
+        flags, rules["menu_of_throw"] = scoring.menus(self.keeps)
+        rules["menu_sizes"][: len(flags)] = flags.sum(axis=1)
+        rules["menu_lists"][: len(flags)] = np.argsort(~flags, axis=1, kind="stable")[:, : layout.MOST_KEEPS]
+        rules["menu_sets"][: len(flags)] = np.packbits(flags, axis=1, bitorder="little").view("<i8")
         rules["throw_counts"] = scoring.throw_counts()
         rules["throw_faces"][:, :7] = scoring.throw_counts()[:, None] >> 4 * np.arange(7) & 7
         rules["sequences"] = 6 ** np.arange(layout.MOST_DICE + 1)

@@ -23,7 +23,8 @@ AMOUNT_CAP = 1_000_000  # observations show larger amounts as this
 FACES = [faces for dice in range(MOST_DICE + 1) for faces in combinations_with_replacement(range(1, 7), dice)]
 THROWS = 3 * len(FACES)
 MOST_ACTIONS = 512
-TURN_CHOICES = 1 << FIRST_KEEP  # the sets that roll, bank and steal can make
+TURN_MENUS = 1 << FIRST_KEEP  # the sets that roll, bank and steal can make
+MOST_MENUS = TURN_MENUS + THROWS  # a menu is a set of legal actions
 MOST_KEEPS = 32  # from one throw
 
 STATE = state_struct(
@@ -63,6 +64,9 @@ RULES = struct(
     ("throw_faces", "i1", (THROWS, AT_ONCE)),  # the same counts, a byte each
     ("keeps_in", "i1", THROWS),  # how many
     ("keeps", "i2", (THROWS, MOST_KEEPS)),
-    ("choices", "i8", (THROWS + TURN_CHOICES, MOST_ACTIONS // 64)),  # sets of actions; see `choice`
+    ("menu_of_throw", "i2", THROWS),
+    ("menu_sizes", "i1", MOST_MENUS),
+    ("menu_lists", "i2", (MOST_MENUS, MOST_KEEPS)),  # its actions, in ascending order
+    ("menu_sets", "i8", (MOST_MENUS, MOST_ACTIONS // 64)),  # the same, one bit each
     ("faces_of_sequence", "i2", sum(6**dice for dice in range(MOST_DICE + 1))),
 )

@@ -137,6 +137,7 @@ def test_a_rows_action_depends_on_that_row_alone(game, name):
     shown, order = (games.observations, games.masks, games.keys), np.arange(63, 0, -2)
     together = load_agent(name, games, seed=1).act(*shown)
     other = pickle.loads(pickle.dumps(load_agent(name, games, seed=2, threads=3)))
+    other.rows_per_thread = 1
     assert np.array_equal(other.act(*(part[order] for part in shown)), together[order])
     assert np.array_equal(other.act(*(part.tolist() for part in shown)), together)
     assert other.act(*(part[:0] for part in shown)).shape == (0,)
@@ -148,7 +149,8 @@ def test_without_keys_random_draws_from_its_seed():
     first, again, different, next_call = (
         agent.act(games.observations, games.masks) for agent in (one, same, other, one)
     )
-    assert first.tolist() == again.tolist()
+    keys = np.random.default_rng(1).integers(-(2**63), 2**63, len(games))
+    assert first.tolist() == again.tolist() == other.act(games.observations, games.masks, keys).tolist()
     assert different.tolist() != first.tolist() != next_call.tolist()
 
 
