@@ -129,6 +129,7 @@ def test_a_steal_a_hint_and_shots_on_request(server, visit):
     assert page.locator(".way.steal .die").count() == offer["dice"] + offer["chicken"]
     page.get_by_role("button", name="Hint").click()
     expect(page.locator("#hint li")).to_have_count(2)
+    page.get_by_role("button", name="Hide").click()
     assert "shot" not in page.inner_text("body")
     page.get_by_role("button", name="Options").click()
     page.get_by_label("Count shots").check()
@@ -194,7 +195,7 @@ def test_a_preset_is_played_and_its_combinations_are_named(server, visit):
     page.get_by_role("button", name="Back to the usual rules").click()
     page.get_by_text("Chicken Dice", exact=True).click()
     expect(page.get_by_label("Farkle, as boxed")).to_be_checked()
-    expect(page.locator("option[value=learned]")).to_have_attribute("disabled", "")
+    expect(page.locator("#kind-1 [value=learned]")).to_have_attribute("disabled", "")
     page.get_by_role("button", name="Start the game").click()
     page.wait_for_url("**/seat/*")
     assert chair_at(server, page).look()["rules"] == game_spec("dice", preset="farkle").rules
