@@ -212,7 +212,7 @@ def test_a_preset_is_played_and_its_combinations_are_named(server, visit):
     page.goto(f"/seat/{ann.token}")
     settle(page)
     page.keyboard.press("a")
-    assert "Keep for 1,500: three pairs." in page.inner_text("#prompt")
+    assert "Keep for 1,500: three pairs. All dice back!" in page.inner_text("#prompt")
 
 
 def test_the_lobby_words_a_clash_of_rules_as_its_form_does(server, visit):

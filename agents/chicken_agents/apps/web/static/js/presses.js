@@ -83,7 +83,9 @@ export function guardPresses() {
   listen("pointercancel", () => (press = null));
   listen("keydown", (event) => {
     begin({ key: event.key.toUpperCase() });
-    if (event.repeat) spoil();
+    if (!event.repeat) return;
+    spoil();
+    if (event.key === "Enter") event.preventDefault(); // or it would pick and drop whichever die gets the focus
   });
   listen("keyup", () => {
     const released = press; // the space bar clicks just after this

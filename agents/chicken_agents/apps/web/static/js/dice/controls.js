@@ -90,8 +90,9 @@ export class Controls {
       this.page.prompt(worth, ` ${cause} goes past ${figure(this.table.rules.target)}, which is a bust.`);
       return fill(this.root, el("div.moves", this.#button("Bust", "danger", "", [keep.move], "X")));
     }
-    const bonus = keep.bonus > 0 && ` All dice back, and ${figure(keep.bonus)} more!`;
-    this.page.prompt(worth, bonus, !keep.then.includes("bank") && this.#whyNoBank());
+    const usesAll = faces.filter((face) => face !== "C").length === this.view.dice_left;
+    const back = usesAll && ` All dice back${keep.bonus ? `, and ${figure(keep.bonus)} more` : ""}!`;
+    this.page.prompt(worth, back, !keep.then.includes("bank") && this.#whyNoBank());
     this.#buttons(keep.outlooks, keep, [keep.move]);
   }
 

@@ -105,9 +105,9 @@ export class Felt {
   }
 
   #nest(gains, stolen = 0) {
-    const items = gains.map(({ move, points }) =>
-      el("li", move ? smallDice(diceIn(move)) : "bonus", " ", el("b", figure(points))),
-    );
+    const items = gains
+      .filter(({ points }) => points) // all the dice can come back with no bonus
+      .map(({ move, points }) => el("li", move ? smallDice(diceIn(move)) : "bonus", " ", el("b", figure(points))));
     return el(
       "ul.nest",
       { "aria-label": "Set aside", tabindex: items.length > 2 && 0 }, // so that a keyboard can scroll it
