@@ -1,5 +1,6 @@
 """The agents on offer. A browser picks one by its name here, and can name nothing else to load."""
 
+import logging
 import threading
 import time
 from collections import defaultdict
@@ -29,6 +30,8 @@ ABOUT = {
     "optimal": "perfect, for two players",
     "best": "the strongest for these rules",
 }
+
+log = logging.getLogger(__name__)
 
 
 class Seated(NamedTuple):
@@ -60,8 +63,11 @@ class Rivals:
             return self._solves.allows(spec) and (source == "best" or support(spec).can_solve(spec))
         if source in support(spec).scripted:
             return True
-        with suppress(BadInput), self._borrowed(name, spec):
-            return True
+        try:
+            with suppress(BadInput), self._borrowed(name, spec):
+                return True
+        except Exception:  # another package's agent, which must not take the lobby down with it
+            log.exception("The agent %s failed to load.", name)
         return False
 
     def try_out(self, name: str, spec: Spec) -> None:

@@ -106,7 +106,7 @@ def _after_keep(table: Table, move: str) -> dict[str, Any]:
     then = legal_moves(kept) if kept.to_move == table.to_move else []  # none: it goes past an exact target
     return {
         "points": keep.points,
-        "named": [group.name for group in keep.groups if len(group.faces) > 1],
+        "named": [group.name for group in keep.groups] if len(keep.groups) < len(keep.faces) + keep.chicken else [],
         "bonus": spec.rules["bonus"] if len(keep.faces) == table.state["dice_left"] else 0,
         "then": then,
         "outlooks": {onward: _outlook(kept, onward) for onward in then},

@@ -95,6 +95,7 @@ def _scoring(spec: Dice) -> list[Rule]:
         ("4 4 4", "Three alike, 100 times their face"),
         ("4 4 4 4", "Four alike"),
         ("4 4 4 4 4", "Five alike"),
+        ("4 4 4 4 4 4", "Six alike"),
         ("C", "The chicken alone"),
         ("4 4 C", "The chicken joins two or more alike"),
     ]

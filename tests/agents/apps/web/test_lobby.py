@@ -3,6 +3,7 @@
 import pytest
 import segno
 
+from chicken_agents.apps.web import rivals
 from serving import ask_for_game, new_game
 
 
@@ -20,6 +21,14 @@ def test_exactly_the_agents_that_are_offered_can_start_a_game(server, game, rule
     seats = {name: ["Ann", *[f"@{name}"] * (rules["players"] - 1)] for name in listed}
     assert offered == {name for name in listed if ask_for_game(server, game, seats[name], rules).status_code == 201}
     assert listed - offered == left_out
+
+
+def test_an_agent_that_fails_to_load_is_left_out_and_logged(server, monkeypatch, caplog):
+    monkeypatch.setattr(rivals, "load_agent", lambda *_, **__: 1 / 0)
+    offered = server.post("/api/agents", json={"game": "chickenfoot", "rules": {"rounds": 3}}).json()["agents"]
+    assert "heuristic" in offered
+    assert "learned" not in offered
+    assert "learned failed to load" in caplog.text
 
 
 def test_a_start_that_is_sent_again_opens_one_game(server):

@@ -166,6 +166,7 @@ class Walk:
         self.server, self.page, self.random = server, page, random.Random(seed)
         self.chairs = {chair.look()["seat"]: chair for chair in chairs}
         self.looking, self.meant, self.losing, self.seen = None, [], None, set()
+        self.is_cut_off = False
         page.route("**/moves", self.carry)
 
     def carry(self, route):
@@ -191,7 +192,7 @@ class Walk:
 
     def push(self, selector):
         """Presses a control once on purpose, in one of the ways that people do."""
-        page, way = self.page, self.random.choice(["tap", "double tap", "held key"])
+        page, way = self.page, self.random.choice(["tap", "double tap", "double tap", "held key"])
         self.seen.add(way)
         if way == "held key":
             page.focus(selector)
@@ -201,8 +202,9 @@ class Walk:
         return {"tap": lambda: None, "double tap": lambda: self.tap_again(spot), "held key": self.keep_holding}[way]
 
     def tap_again(self, spot):
+        if not self.is_cut_off:
+            expect(self.page.locator("main")).not_to_have_attribute("data-sending", "")
         self.page.clock.run_for(self.random.choice([100, 280]))
-        self.page.wait_for_timeout(30)
         if self.page.evaluate("([x, y]) => document.elementFromPoint(x, y).closest('[data-move]')", spot):
             self.seen.add("tap on a new control")
             tap(self.page, spot)
@@ -238,6 +240,7 @@ class Walk:
         moves = cautious(table["choices"])
         control = prepare(page, table["choices"], moves)
         self.losing = self.random.choice(["request", "answer", None, None, None])
+        self.is_cut_off = self.losing == "request"  # until time passes, and it is sent again
         self.seen.add(self.losing)
         self.meant += [(table["seat"], move) for move in moves]
         follow_through = self.push(control)

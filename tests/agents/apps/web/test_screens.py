@@ -64,7 +64,7 @@ def test_dice_are_in_reach(server, visit, seats):
 
 
 @pytest.mark.parametrize(
-    ("seats", "hand", "may_scroll"), [(2, 68, ".rack"), (4, 7, None), (6, 19, None), (8, 14, None)]
+    ("seats", "hand", "may_scroll"), [(2, 67, ".rack"), (4, 7, None), (6, 19, None), (8, 14, None)]
 )
 def test_tiles_are_in_reach(server, visit, seats, hand, may_scroll):
     _, page = at_a_choice(
@@ -75,15 +75,14 @@ def test_tiles_are_in_reach(server, visit, seats, hand, may_scroll):
     expect(page.locator("#controls")).to_have_attribute("data-more", re.compile("." if may_scroll else "^$"))
 
 
-@pytest.mark.parametrize(("game", "rules"), [("dice", None), ("chickenfoot", None)])
-def test_a_hint_covers_and_moves_nothing_that_it_is_about(server, visit, game, rules):
-    _, page = at_a_choice(server, visit, game, 2, rules)
+@pytest.mark.parametrize("game", ["dice", "chickenfoot"])
+def test_a_hint_covers_and_moves_nothing_that_it_is_about(server, visit, game):
+    _, page = at_a_choice(server, visit, game, 2, None)
     felt = page.locator("#felt").bounding_box()
     page.get_by_role("button", name="Hint").click()
     expect(page.locator("#hint li").first).to_be_visible()
     assert page.locator("#felt").bounding_box() == felt
     settle(page)
-    assert_accessible(page)
     sweep(page, "#felt, #dock button, #felt button, #hint :is(li, button, .note)")
     assert_accessible(page)
 

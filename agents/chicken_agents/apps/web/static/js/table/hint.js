@@ -1,6 +1,6 @@
 // The hint: its button, and the card with each move's chance to win.
 
-import { $, complain, el, fill } from "../dom.js";
+import { $, complain, el, fill, signScrolling } from "../dom.js";
 import { howJudged, percent } from "../words.js";
 import { isOvertaken } from "./feed.js";
 
@@ -13,7 +13,8 @@ const isChoice = (choices) => choices.length > 1 || choices[0]?.then?.length > 1
 
 function showCard(...content) {
   $("#hint").hidden = false;
-  fill($("#hint"), el("div", content), el("button.quiet", { onclick: hideCard }, "Hide"));
+  const hide = el("button.quiet", { "aria-label": "Hide the hint", onclick: hideCard }, "×");
+  fill($("#hint"), signScrolling(el("div.scroll", { tabindex: 0 }, content)), hide);
 }
 
 function hideCard() {
