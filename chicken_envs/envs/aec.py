@@ -9,6 +9,7 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv
+from pettingzoo.utils.env import AECIterable
 
 from chicken_envs.compiled import Array
 from chicken_envs.compiled.rng import check_seed
@@ -174,6 +175,12 @@ class ChickenEnv(AECEnv):
         """A game cannot go on without one of its seats, so all that are still in it are truncated."""
         self.truncations.update({agent: True for agent in self.agents if not self.terminations[agent]})
         self._mover = None
+
+    def agent_iter(self, max_iter: int = 2**63) -> AECIterable:
+        """Yields the selected agent until all have left, or `max_iter` times."""
+        if self._table is None:
+            raise ResetNeeded("There is no game yet: call reset() first.")
+        return super().agent_iter(max_iter)
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         """The selected agent's observation, reward since its last move, terminated, truncated and info."""

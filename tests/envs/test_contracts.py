@@ -166,6 +166,8 @@ def test_sb3_sees_frames_seats_and_attributes_as_under_dummy_vec_env(monkeypatch
             envs.set_attr(name, 1)
     with pytest.raises(AttributeError, match="on the vector"):
         envs.env_method("step", 0)
+    with pytest.raises(TypeError, match="action_masks"):
+        envs.env_method("action_masks", [1])  # which was meant as `indices`
 
 
 @pytest.mark.parametrize("make", [gymnasium.make, gymnasium.make_vec, lambda name: gymnasium.make_vec(name, 3)])
@@ -189,6 +191,11 @@ def test_an_agent_that_a_wrapper_truncates_takes_a_dead_step_and_the_others_foll
         assert env.last()[2:4] == (False, True)
         env.step(None)
     assert env.agents == []
+
+
+def test_the_loop_over_agents_asks_for_a_reset():
+    with pytest.raises(ResetNeeded):
+        next(iter(chicken_envs.env("dice").agent_iter()))
 
 
 def test_max_cycles_truncates_after_so_many_steps_for_each_seat():

@@ -2,6 +2,7 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
@@ -56,6 +57,21 @@ def test_a_batch_and_its_scripted_agent_use_only_the_threads_that_would_pay(monk
     games = chicken_envs.batch("dice", size, seed=0, threads=3)
     games.step(chicken_envs.load_agent("random", games).act(games.observations, games.masks, games.keys))
     assert len(crew.idle) == helpers
+
+
+@pytest.mark.parametrize(("worked", "rests"), [(0.001, True), (0.005, False), (0, False), (0.0156, False)])
+def test_a_threads_clock_that_ticks_seldom_is_not_taken_for_a_busy_machine(monkeypatch, worked, rests):
+    """The caller's share takes 5 ms. On Windows its own clock then shows nothing, or a whole tick."""
+    crew, wall, own = threads._Crew(cores=2), [1.0], [0.0]
+
+    def work(first, last):
+        if first == 0:
+            wall[0], own[0] = wall[0] + 0.005, own[0] + worked
+
+    monkeypatch.setattr(threads, "_crew", lambda process: crew)
+    monkeypatch.setattr(threads, "time", SimpleNamespace(perf_counter=lambda: wall[0], thread_time=lambda: own[0]))
+    over_rows(work, 2, 2)
+    assert (crew.resting_until > 0) == rests
 
 
 def test_a_slow_helper_gets_fewer_rows_and_every_row_is_still_done_once(monkeypatch):

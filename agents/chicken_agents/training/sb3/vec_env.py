@@ -188,7 +188,7 @@ class SeatsVecEnv(HasSlots, VecEnv):
 
     def env_method(self, method_name: str, *arguments: Any, indices: Any = None, **keywords: Any) -> Any:
         """Calls a method of the single environment, such as `view` or `set_opponent`, for all slots or for some."""
-        if method_name == "action_masks":  # SB3 stacks the result, and an array needs no list
+        if method_name == "action_masks" and not (arguments or keywords):  # SB3 stacks them, so no list is needed
             return self.action_masks() if indices is None else self._masks.view(bool)[self._rows(indices)]
         rows = self._rows(indices)
         if method_name == "set_opponent":  # which then loads the agent once
