@@ -56,6 +56,7 @@ plugins:
 nav:
   - Start:
       - Overview: index.md
+      - tutorial.md
       - Installing: installing.md
   - The games:
       - dice.md

@@ -93,6 +93,16 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
         exec(compile(example, ROOT / page, "exec"), names)
 
 
+def test_the_tutorial_runs_with_less_training_and_opens_with_the_game_that_it_shows(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for example in blocks("docs/tutorial.md", "python"):
+        exec(re.sub(r"\d00_000", "1000", example).replace("games=4000", "games=20"), names)
+    printed = capsys.readouterr().out
+    assert printed.startswith(blocks("docs/tutorial.md", "text")[0].lstrip("\n"))
+    assert printed.count("Chance to win given away") == 2
+
+
 def test_the_record_in_the_docs_replays():
     [example] = blocks("docs/records.md", "json")
     assert Table.from_record(Record.from_json(example)).over
