@@ -16,9 +16,12 @@ from .evaluation.matches.match import AgentFault as AgentFault
 from .evaluation.matches.match import play_match as play_match
 from .evaluation.matches.sprt import Sprt as Sprt
 from .evaluation.solving import solve as solve
+from .evaluation.tasks import TASKS as TASKS
 from .evaluation.tournaments.tournament import play_tournament as play_tournament
 from .evaluation.transitions import transitions as transitions
 from .games import register_support as register_support
+from .training.benchmark import benchmark as benchmark
+from .training.responder import exploit as exploit
 from .training.run import Run as Run
 from .training.sb3.policy import FastMaskablePolicy as FastMaskablePolicy
 from .training.sb3.vec_env import sb3_vec_env as sb3_vec_env

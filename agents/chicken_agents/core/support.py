@@ -9,10 +9,13 @@ import numpy as np
 from chicken_agents.core.advisor import Advisor
 from chicken_agents.core.play_statistics import PlayStatistics
 from chicken_agents.core.presenter import Presenter
+from chicken_agents.core.task import Task
 from chicken_envs import Agent, BadInput, Spec
 from chicken_envs.compiled import Array
 
 if TYPE_CHECKING:
+    from chicken_agents.core.best_response import BestResponse
+    from chicken_agents.core.fixed_policy import FixedPolicy
     from chicken_agents.core.judge import Judge
     from chicken_agents.core.solved_game import SolvedGame
     from chicken_agents.core.trajectories import Targets
@@ -30,6 +33,7 @@ class Support:
     shipped: ClassVar[Path | None] = None  # the folder of `learned`'s weights
     play_statistics: ClassVar[PlayStatistics] = PlayStatistics()
     choice_kinds: ClassVar[tuple[str, ...]] = ("choices",)  # a grade has a row for each
+    tasks: ClassVar[tuple[Task, ...]] = ()  # in the benchmark
     hint_effort: ClassVar[int | None] = None  # for judging one position, where that can afford more than a review
 
     def presenter(self) -> Presenter:
@@ -67,6 +71,14 @@ class Support:
     def solve(self, spec: Spec, scores: Sequence[Sequence[int]], show_progress: bool) -> "SolvedGame":
         """Perfect play, with charts for each of `scores`, or for a spread of scores if there are none."""
         raise _unsolved(spec)
+
+    def best_response(
+        self, spec: Spec, rival: "FixedPolicy", starts: slice, gains: int, progress: Callable[[float], None]
+    ) -> "BestResponse":
+        """The exact best response from those of its `starts`, with its largest `gains`. It may raise `OutOfReach`."""
+        from chicken_agents.core.fixed_policy import OutOfReach
+
+        raise OutOfReach(f"{spec.title} has too many ways to go")
 
     def regret_meter(self, spec: Spec, show_progress: bool = False) -> Callable[[Array, Array, Array], Array]:
         """Solves the game. The result, given `(games, rows, actions)`, is the chance to win that each action loses."""
@@ -106,7 +118,7 @@ class Support:
 
 
 def _unsolved(spec: Spec) -> BadInput:
-    return BadInput(f"Perfect play is known only for two-player Chicken Dice. For {spec.title}, use the agent best.")
+    return BadInput(f"Perfect play is not known for {spec.title}. Use the agent best.")
 
 
 def _no_value_network(spec: Spec) -> BadInput:

@@ -13,7 +13,8 @@ def solve(game: Spec | str, scores: Iterable[Sequence[int]] = (), *, show_progre
     """Solves a game, or reads its solution from the cache, and charts perfect play.
 
     Args:
-        game: A game's name, or a spec for other rules. Two-player dice can be solved.
+        game: A game's name, or a spec for other rules. Two-player dice can be solved, and so can one round of
+            Chickenfoot on a small set. That has no charts, and its result also has `best_response_wins`.
         scores: Pairs of scores to chart, the mover's first. By default, a spread of scores.
         show_progress: Whether to show a progress bar while solving.
 

@@ -12,7 +12,9 @@ from chicken_envs.options import one_of
 COMMANDS = {
     "match": "play agents against each other, with seats rotated over the same luck",
     "tournament": "a round robin, with ratings",
-    "solve": "solve two-player Chicken Dice, and chart perfect play",
+    "benchmark": "an agent's scores on the named tasks",
+    "exploit": "how often a rival who knows an agent's policy would beat it",
+    "solve": "solve two-player Chicken Dice and chart perfect play, or solve a small round of Chickenfoot",
     "advise": "the value of every choice in a position at a real table",
     "grade": "how much an agent's moves give away, and where",
     "play": "play in the terminal",

@@ -1,5 +1,6 @@
 """Chickenfoot in the registry."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -10,12 +11,16 @@ from chicken_agents.core.presenter import Presenter
 from chicken_agents.core.support import Support
 from chicken_agents.games.chickenfoot.play_statistics import STATISTICS
 from chicken_agents.games.chickenfoot.scripted import Heuristic, Novice
+from chicken_agents.games.chickenfoot.tasks import TASKS
 from chicken_agents.games.chickenfoot.training_defaults import TRAINING_DEFAULTS
 from chicken_envs import Agent, Spec
 from chicken_envs.compiled import Array
 
 if TYPE_CHECKING:
+    from chicken_agents.core.best_response import BestResponse
+    from chicken_agents.core.fixed_policy import FixedPolicy
     from chicken_agents.core.judge import Judge
+    from chicken_agents.core.solved_game import SolvedGame
     from chicken_agents.core.trajectories import Targets
     from chicken_agents.core.weights import Weights
 
@@ -24,6 +29,7 @@ class ChickenfootSupport(Support):
     scripted: ClassVar = {"novice": Novice, "heuristic": Heuristic}
     planners = ("search", "rollouts")
     shipped = Path(__file__).with_name("shipped")
+    tasks = TASKS
     play_statistics = STATISTICS
     choice_kinds = ("with a boneyard", "boneyard empty")
 
@@ -44,6 +50,26 @@ class ChickenfootSupport(Support):
         from chicken_agents.games.chickenfoot.flat_rollouts import FlatRollouts
 
         return FlatRollouts(spec, seed)
+
+    def optimal(self, spec: Spec, seed: int) -> Agent:
+        from chicken_agents.games.chickenfoot.exact.optimal import Optimal
+        from chicken_agents.games.chickenfoot.exact.solution import TABLES
+
+        return Optimal(spec, seed, TABLES.solution(spec, show_progress=True).strategy)
+
+    def solve(self, spec: Spec, scores: Sequence[Sequence[int]], show_progress: bool) -> "SolvedGame":
+        from chicken_agents.games.chickenfoot.exact.solution import solved_round
+
+        return solved_round(spec, scores, show_progress)
+
+    def best_response(
+        self, spec: Spec, rival: "FixedPolicy", starts: slice, gains: int, progress: Callable[[float], None]
+    ) -> "BestResponse":
+        from chicken_agents.games.chickenfoot.exact.limits import check_exploitable
+        from chicken_agents.games.chickenfoot.exact.response import best_response
+
+        check_exploitable(spec)
+        return best_response(spec, rival, starts, gains, progress)
 
     def judge(self, spec: Spec, effort: int | None, threads: int, show_progress: bool) -> "Judge":
         from chicken_agents.games.chickenfoot.judge import SearchJudge

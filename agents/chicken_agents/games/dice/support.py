@@ -12,6 +12,7 @@ from chicken_agents.core.presenter import Presenter
 from chicken_agents.core.support import Support
 from chicken_agents.games.dice.play_statistics import STATISTICS
 from chicken_agents.games.dice.scripted import Heuristic, Novice
+from chicken_agents.games.dice.tasks import TASKS
 from chicken_agents.games.dice.training_defaults import TRAINING_DEFAULTS
 from chicken_envs import Agent, Spec
 from chicken_envs.compiled import Array
@@ -27,6 +28,7 @@ class DiceSupport(Support):
     scripted: ClassVar = {"novice": Novice, "heuristic": Heuristic}
     planners = ("optimal",)
     shipped = Path(__file__).with_name("shipped")
+    tasks = TASKS
     play_statistics = STATISTICS
     choice_kinds = ("keeps", "bank or roll", "steals")
     hint_effort = 4000

@@ -9,8 +9,10 @@ import pytest
 from filelock import FileLock
 
 import paths
+from chicken_agents.core import table_cache
+from chicken_agents.core.table_cache import HEADER
 from chicken_agents.games.dice import solution as cache
-from chicken_agents.games.dice.solution import HEADER, is_solved, solution, table_path
+from chicken_agents.games.dice.solution import is_solved, solution, table_path
 from chicken_agents.games.dice.solver import solve
 from chicken_envs import game_spec
 from judged import refusal
@@ -48,7 +50,7 @@ def test_another_process_maps_the_same_file():
 
 
 def test_those_who_wait_for_the_lock_solve_once_between_them(solves, monkeypatch, capsys):
-    monkeypatch.setattr(cache, "PATIENCE", 0)
+    monkeypatch.setattr(table_cache, "PATIENCE", 0)
     table_path(TINY).parent.mkdir()
     with ThreadPoolExecutor(3) as pool:
         with FileLock(table_path(TINY).with_suffix(".lock")):

@@ -1,0 +1,1 @@
+"""One round for two on a small set, walked whole: exact best responses, and an equilibrium."""
