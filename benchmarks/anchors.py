@@ -8,13 +8,13 @@ from chicken_agents.evaluation.matches.entrants import enter
 from chicken_agents.evaluation.tasks import score_on
 
 SEED = 20262
-TIMES = 10  # as many games as a score has
+GAMES = {"optimal": 200_000, "rollouts": 4000, None: None}  # by rival
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tasks", nargs="*", default=list(TASKS))
     for task in (TASKS[name] for name in parser.parse_args().tasks):
         start = time.process_time()
-        scored = score_on(task, enter("random", task.spec), size=TIMES * task.games, seed=SEED)
+        scored = score_on(task, enter("random", task.spec), size=GAMES[task.rival], seed=SEED)
         print(f"{task.name}: {scored.wins:.9f}, {scored.method}; score {scored.score:.4f} {scored.interval}")
         print(f"  {time.process_time() - start:.0f} CPU seconds", flush=True)

@@ -10,10 +10,10 @@ import numpy as np
 import pyspiel
 import pytest
 from open_spiel.python import rl_environment
-from open_spiel.python.algorithms import cfr, exploitability, ismcts, mcts
+from open_spiel.python.algorithms import best_response, cfr, exploitability, ismcts, mcts
 from open_spiel.python.policy import UniformRandomPolicy
 
-from chicken_agents import play_match
+from chicken_agents import exploit, play_match
 from chicken_envs import GAMES, BadInput, IllegalMove, Table, game_spec
 from chicken_envs.openspiel import AgentPolicy, BotAgent, PolicyAgent, load_game
 from playing import LastLegal, finished, started
@@ -228,6 +228,12 @@ def test_cfr_solves_a_tiny_chickenfoot():
         exploitability.nash_conv(game, each) for each in (UniformRandomPolicy(game), solver.average_policy())
     )
     assert 0 <= after < before / 5
+
+
+def test_our_exact_best_response_is_openspiels():
+    game = load_game("chickenfoot", **TINY)
+    theirs = best_response.BestResponsePolicy(game, 0, AgentPolicy(game, "heuristic")).value(game.new_initial_state())
+    assert exploit(game.game_spec, "heuristic").best_response_wins == pytest.approx(0.5 + theirs / 2)
 
 
 def test_a_policy_enters_a_match_which_its_seed_repeats():

@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from types import MappingProxyType
+from typing import Any
 
 import numpy as np
 
@@ -45,6 +46,10 @@ class TaskScore:
     wins: float
     method: str
 
+    def to_dict(self) -> dict[str, Any]:
+        """Ready for JSON."""
+        return asdict(self) | {"interval": list(self.interval)}
+
     @classmethod
     def of(cls, task: Task, wins: float, interval: Interval | None, method: str) -> "TaskScore":
         """The score for a share of the wins. With no `interval`, that share is exact."""
@@ -70,11 +75,8 @@ def score_on(
     spec = task.spec
     if task.rival is None:
         return _against_best_response(task, policy_of(spec, entrant), size, seconds, show_progress)
-    entrants, games, is_luck_free = (
-        (entrant, enter(task.rival, spec)),
-        size or task.games,
-        support(spec).can_solve(spec),
-    )
+    entrants, games = (entrant, enter(task.rival, spec)), size or task.games
+    is_luck_free = support(spec).can_solve(spec)
     if seconds:
         games = affordable_games(spec, entrants, games, seconds, workers)
     match = play_match(spec, entrants, games, seed, workers=workers, luck=is_luck_free, show_progress=show_progress)

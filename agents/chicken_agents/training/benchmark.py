@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from chicken_agents.core import provenance
@@ -12,7 +12,6 @@ from chicken_agents.core.reports.text import printable, table
 from chicken_agents.core.task import Task
 from chicken_agents.core.workers.pool import MOST_LOCAL_WORKERS
 from chicken_agents.evaluation.matches.entrants import Entrant, enter
-from chicken_agents.evaluation.matches.results import plain_data
 from chicken_agents.evaluation.tasks import TASKS, TaskScore, score_on, score_text
 from chicken_agents.training.responder import lower_bound
 from chicken_envs import BadInput
@@ -39,9 +38,7 @@ class Benchmark:
 
     def to_dict(self) -> dict[str, Any]:
         """What `benchmark --json` prints."""
-        scores = {
-            name: plain_data(asdict(each)) | {"version": TASKS[name].version} for name, each in self.tasks.items()
-        }
+        scores = {name: each.to_dict() | {"version": TASKS[name].version} for name, each in self.tasks.items()}
         named = {"format": FORMAT, "version": VERSION, "agent": self.agent}
         return named | {"tasks": scores, "skipped": dict(self.skipped), "versions": provenance.versions()}
 

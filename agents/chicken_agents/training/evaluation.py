@@ -3,12 +3,13 @@
 from typing import Any
 
 from chicken_agents.core.weights import Weights
-from chicken_agents.evaluation.matches.entrants import QUICK, Entrant
+from chicken_agents.evaluation.matches.entrants import QUICK, Entrant, enter
 from chicken_agents.evaluation.matches.match import play_match
+from chicken_agents.evaluation.tasks import TASKS, TaskScore, score_on
 from chicken_agents.games import support
 from chicken_agents.games.networks import NetworkAgent
 from chicken_agents.training.log import Score, Scores
-from chicken_agents.training.settings import OPPONENT
+from chicken_agents.training.settings import OPPONENT, Settings
 from chicken_envs import Spec
 
 # The final figures have luck of their own, since the checkpoints' luck has helped to pick the best weights.
@@ -37,3 +38,13 @@ def evaluate(weights: Weights, opponent: Entrant | None, games: int, seed: int, 
     if opponent and opponent.name.lower() not in scores:
         scores[OPPONENT] = score(opponent, games if is_exact or opponent.pace == QUICK else round(games * SLOW_SHARE))
     return scores
+
+
+def task_score(weights: Weights, settings: Settings, is_final: bool) -> TaskScore | None:
+    """The final score is the one that `benchmark` gives. A checkpoint's rests on a smaller sample."""
+    if settings.task is None:
+        return None
+    task, entrant = TASKS[settings.task], enter(NetworkAgent(weights.spec, 0, weights, "learner"), weights.spec)
+    if is_final:
+        return score_on(task, entrant)
+    return score_on(task, entrant, size=settings.test_games or task.checkpoint_size, seed=CHECKPOINT_SEED)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from chicken_agents.core.reports.console import rules_text
 from chicken_agents.core.reports.text import table
 from chicken_agents.evaluation.matches.formatting import rate_text
+from chicken_agents.evaluation.tasks import score_text
 from chicken_agents.training.log import Log, Score
 from chicken_agents.training.run import Run, log_of
 from chicken_agents.training.settings import OPPONENT
@@ -13,13 +14,22 @@ from chicken_agents.training.settings import OPPONENT
 
 def win_rates_note(log: Log) -> str:
     """The latest checkpoint's win rates, for a progress bar."""
-    scores = log.checkpoints[-1].scores if log.checkpoints else {}
-    return " ".join(f"{name} {score.win_rate:.0%}" for name, score in scores.items())
+    if not log.checkpoints:
+        return ""
+    latest = log.checkpoints[-1]
+    rates = " ".join(f"{name} {score.win_rate:.0%}" for name, score in latest.scores.items())
+    return f"score {latest.task.score:.2f} {rates}" if latest.task else rates
 
 
 def results_text(run: Run) -> str:
     logs = [log_of(each) for each in run.runs]
-    return _seeds_text(run, logs) if run.seeds > 1 else _run_text(run, logs[0])
+    text = _seeds_text(run, logs) if run.seeds > 1 else _run_text(run, logs[0])
+    scores = [
+        f"Score on {run.settings.task}{f', seed {each.settings.seed}' * (run.seeds > 1)}: {score_text(log.final_task)}"
+        for each, log in zip(run.runs, logs, strict=True)
+        if log.final_task
+    ]
+    return "\n".join([text, "", *scores]) if scores else text
 
 
 def _rate(score: Score) -> str:

@@ -4,12 +4,13 @@ import math
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import reduce
 from pathlib import Path
 from typing import Any
 
 from chicken_agents.core.weights import load_tensors, save_tensors
+from chicken_agents.evaluation.tasks import TaskScore
 from chicken_agents.training.folder import STATE
 from chicken_agents.training.settings import OPPONENT, Settings
 from chicken_envs import BadInput
@@ -40,12 +41,15 @@ class Checkpoint:
     scores: Scores
     choices: int | None = None
     figures: dict[str, float] = field(default_factory=dict)  # the learner's other means since the checkpoint before
+    task: TaskScore | None = None  # in a run for a task of the benchmark
 
     def row(self) -> dict[str, float | None]:
         """Its line of metrics.csv."""
         row = {"steps": self.steps, "seconds": round(self.seconds, 1), "loss": self.loss}
         for name, score in self.scores.items():
             row |= {f"{name}_{part}": getattr(score, part) for part in ("win_rate", "low", "high", "games")}
+        if self.task:
+            row |= {"score": self.task.score, "score_low": self.task.interval[0], "score_high": self.task.interval[1]}
         return row | {"choices": self.choices} | self.figures
 
 
@@ -58,6 +62,7 @@ class Log:
     sums: dict[str, tuple[float, int]] = field(default_factory=dict)  # of each figure since the latest checkpoint
     checkpoints: list[Checkpoint] = field(default_factory=list)  # the first is of the untrained network
     final: Scores = field(default_factory=dict)  # of the best weights, once the run is over
+    final_task: TaskScore | None = None
 
     def add_iteration(self, steps: int, choices: int, figures: dict[str, float]) -> None:
         self.iterations, self.steps = self.iterations + 1, self.steps + steps
@@ -67,10 +72,10 @@ class Log:
             if not math.isnan(figure):
                 self.sums[name] = total + figure, count + 1
 
-    def add_checkpoint(self, scores: Scores) -> None:
+    def add_checkpoint(self, scores: Scores, task: TaskScore | None = None) -> None:
         means, self.sums = {name: total / count for name, (total, count) in self.sums.items()}, {}
         self.checkpoints.append(
-            Checkpoint(self.steps, self.seconds, means.pop("loss", None), scores, self.choices, means)
+            Checkpoint(self.steps, self.seconds, means.pop("loss", None), scores, self.choices, means, task)
         )
 
     def done(self, settings: Settings) -> float:
@@ -81,6 +86,9 @@ class Log:
         """The latest checkpoint that no other is clearly above. The highest win rate would mostly pick for luck."""
         if not (trained := self.checkpoints[1:]):
             return None
+        if scored := [(each, each.task.interval) for each in trained if each.task and settings.best_by != OPPONENT]:
+            bar = max(low for _, (low, _) in scored)
+            return [each for each, (_, high) in scored if high >= bar][-1]
         rivals = [name for name in trained[-1].scores if all(name in each.scores for each in trained)]
         rival = [name for name in rivals if name != OPPONENT][-1]
         if settings.best_by == OPPONENT:
@@ -108,8 +116,12 @@ def load_state(folder: Path) -> tuple[Log, dict[str, Array], dict[str, Any]]:
         if header["crc32"] != _checksum(arrays):
             raise ValueError("its checksum is wrong")
         saved = header["log"] if header["version"] > 1 else _from_version_1(**header["history"])
-        checkpoints = [Checkpoint(**each | {"scores": _scores(each["scores"])}) for each in saved["checkpoints"]]
-        return Log(**saved | {"checkpoints": checkpoints, "final": _scores(saved["final"])}), arrays, header["notes"]
+        checkpoints = [
+            Checkpoint(**each | {"scores": _scores(each["scores"]), "task": _task_score(each.get("task"))})
+            for each in saved["checkpoints"]
+        ]
+        final = {"final": _scores(saved["final"]), "final_task": _task_score(saved.get("final_task"))}
+        return Log(**saved | {"checkpoints": checkpoints} | final), arrays, header["notes"]
 
 
 def _from_version_1(lessons: int, losses: tuple[float, int], **same: Any) -> dict[str, Any]:
@@ -118,6 +130,10 @@ def _from_version_1(lessons: int, losses: tuple[float, int], **same: Any) -> dic
 
 def _scores(saved: dict[str, Any]) -> Scores:
     return {name: Score(**score) for name, score in saved.items()}
+
+
+def _task_score(saved: dict[str, Any] | None) -> TaskScore | None:
+    return replace(TaskScore(**saved), interval=tuple(saved["interval"])) if saved else None
 
 
 @contextmanager

@@ -43,6 +43,8 @@ def _events(checkpoint: Checkpoint) -> bytes:
     event, data = Event(wall_time=time.time(), step=checkpoint.steps), BytesIO()
     for name, score in checkpoint.scores.items():
         event.summary.value.add(tag=f"win_rate/{name}", simple_value=score.win_rate)
+    if checkpoint.task:
+        event.summary.value.add(tag="task/score", simple_value=checkpoint.task.score)
     for name, figure in ({"loss": checkpoint.loss, "choices": checkpoint.choices} | checkpoint.figures).items():
         if figure is not None:
             event.summary.value.add(tag=f"train/{name}", simple_value=figure)

@@ -120,6 +120,7 @@ def results_of(run: Run, log: Log) -> dict[str, Any]:
         "seconds": round(log.seconds, 1),
         "best_steps": best.steps if best else None,
         "against": {name: asdict(score) for name, score in log.final.items()},
+        **({"task": {"name": run.settings.task} | log.final_task.to_dict()} if log.final_task else {}),
     }
 
 

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from functools import partial
 from typing import Any
 
+from chicken_agents.evaluation.tasks import TASKS
 from chicken_agents.games import support
 from chicken_agents.training.learners import LEARNERS
 from chicken_envs import BadInput, Spec
@@ -50,6 +51,7 @@ class Settings:
     """
 
     algo: str = _setting("value", f"the learner: {', '.join(LEARNERS)}", choices=tuple(LEARNERS))
+    task: str | None = _setting(None, "a task of the benchmark, in place of the game", choices=tuple(TASKS))
     minutes: float | None = _number(None, "train for this long; 10 by default", 0.001, 1e6)
     steps: int | None = _setting(None, "or for this many steps, which repeats exactly", low=1, high=10**15)
     opponent: str = _setting(SELF, "an agent, self, or league", reader=_text)

@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from chicken_agents.core.reports.console import rules_text
 from chicken_agents.core.workers.pool import MOST_WORKERS
 from chicken_agents.evaluation.matches.entrants import Entrant, enter, is_registered
+from chicken_agents.evaluation.tasks import TASKS
 from chicken_agents.games.networks import shape_of
 from chicken_agents.training.folder import free_folder, refuse_used
 from chicken_agents.training.learners import LEARNERS
@@ -42,7 +44,7 @@ def train(
     Ctrl-C saves the run, and then raises `KeyboardInterrupt`.
 
     Args:
-        game: A game's name, or a spec.
+        game: A game's name, or a spec. The setting `task` may take its place.
         out: A new or empty folder for the run. By default it is `runs/GAME-ALGO-N`.
         callback: Called with the run at each checkpoint after step 0. If it returns `False`, the run is saved and
             stops. With several seeds, it is given the run of the seed that reached the checkpoint.
@@ -104,8 +106,11 @@ def prepare(
     command: str = "",
 ) -> Job:
     """Checks all of `train`'s arguments, and only then makes the folder of a new run."""
-    if game is None and resume is None:
-        raise BadInput(f"Name a game, {' or '.join(GAMES)}, or give --resume DIR. See --help.")
+    task = TASKS.get(check_settings({"task": keywords.get("task")}).get("task", ""))
+    if game is None and resume is None and task is None:
+        raise BadInput(f"Name a game, {' or '.join(GAMES)}, or give --task NAME or --resume DIR. See --help.")
+    if task and resume is None and (game is None or (isinstance(game, str) and spec_of(game).game == task.game)):
+        game = task.spec
     old = None if resume is None else Run.open(_folder("resume", resume))
     spec = old.spec if old and game is None else spec_of(game)
     rule_names = [option.name for option in spec.OPTIONS]
@@ -118,9 +123,13 @@ def prepare(
         run = _resumed(old, game, rules, given | {"out": out, "seeds": seeds})
     else:
         spec = game_spec(game if isinstance(game, str) else spec, **rules)
+        if task and spec != task.spec:
+            raise BadInput(f"The task {task.name} is {rules_text(task.spec)}. Leave the game and its rules out.")
         run = _new(spec, out, 1 if seeds is None else whole_number("seeds", seeds, 1, MOST_SEEDS), given, command)
     opponent = _opponent(run, agent)
     _check_machine(run, workers, ray)
+    if run.settings.task and (rival := TASKS[run.settings.task].rival):
+        enter(rival, run.spec)  # solves the game here, so that no worker waits for it unseen
     if not old:
         if ignored := unused(run.settings.algo, given):
             warnings.warn(f"The {run.settings.algo} learner does not use {' or '.join(ignored)}.", stacklevel=3)
@@ -137,7 +146,7 @@ def _folder(name: str, path: Any) -> Path:
 def _new(spec: Spec, out: AnyPath | None, seeds: int, given: dict[str, Any], command: str) -> Run:
     settings = settle_start(spec, settings_for(spec, **given), keep_hidden="hidden" in given)
     shape_of(spec, LEARNERS[settings.algo].network)  # refuses a game that has no value network
-    folder = _folder("out", out) if out else free_folder(f"{spec.game}-{settings.algo}")
+    folder = _folder("out", out) if out else free_folder(f"{settings.task or spec.game}-{settings.algo}")
     refuse_used(folder)
     name = settings.opponent
     if name not in (SELF, LEAGUE) and not is_registered(name) and os.path.exists(file := os.path.expanduser(name)):

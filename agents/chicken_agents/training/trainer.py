@@ -101,7 +101,7 @@ class Trainer:
         since = log.steps - (log.checkpoints[-1].steps if log.checkpoints else 0)
         scores = self._evaluate(weights, since, evaluation.FEWEST_GAMES, evaluation.CHECKPOINT_SEED)
         weights.save(self.run.folder / name)
-        log.add_checkpoint(scores)
+        log.add_checkpoint(scores, evaluation.task_score(weights, self.settings, is_final=False))
         if log.steps:
             self.league.add_snapshot(name)
 
@@ -110,6 +110,7 @@ class Trainer:
         assert best
         weights = Weights.load(self.run.folder / checkpoint_name(best.steps))
         steps = self.log.steps // 4
+        self.log.final_task = evaluation.task_score(weights, self.settings, is_final=True)
         self.log.final = self._evaluate(weights, steps, evaluation.FEWEST_FINAL_GAMES, evaluation.FINAL_SEED)
         self.save()
 

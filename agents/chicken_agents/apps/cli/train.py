@@ -67,9 +67,12 @@ def _settings(arguments: argparse.Namespace) -> dict[str, Any]:
 def _job(arguments: argparse.Namespace, command: str) -> Job:
     if arguments.resume is not None and (arguments.rule or arguments.rules):
         raise BadInput("A resumed run keeps its settings, so --rule and --rules cannot go with --resume.")
-    game = spec_from(arguments) if arguments.game and arguments.resume is None else arguments.game
+    settings, has_rules = _settings(arguments), bool(arguments.rule or arguments.rules)
+    if settings.get("task") and has_rules:
+        raise BadInput("A task has its own rules, so --rule and --rules cannot go with --task.")
+    game = spec_from(arguments) if arguments.game and has_rules else arguments.game
     places = arguments.out, arguments.resume, arguments.seeds, arguments.workers, arguments.ray
-    return prepare(game, *places, _settings(arguments), command)
+    return prepare(game, *places, settings, command)
 
 
 def _run(words: list[str]) -> int | None:

@@ -7,6 +7,6 @@ from chicken_agents.core.task import Task
 _task = partial(Task, version=1, game="dice", rival="optimal", games=20_000, checkpoint_size=1000, hides="nothing")
 
 TASKS = (
-    _task(name="dice-short", options={"target": 2000, "opening": 500}, random_wins=0.1),
-    _task(name="dice", options={}, random_wins=0.01),
+    _task(name="dice-short", options={"target": 2000, "opening": 500}, random_wins=0.111),
+    _task(name="dice", options={}, random_wins=0.0114),
 )

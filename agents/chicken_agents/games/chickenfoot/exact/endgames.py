@@ -8,7 +8,6 @@ import numpy as np
 from chicken_agents.games.chickenfoot.exact.keys import history_key, holding_key, observation_key
 from chicken_agents.games.chickenfoot.exact.tree import (
     NO_TILE,
-    NODES,
     Layer,
     blank_layer,
     copy_history,
@@ -22,6 +21,7 @@ from chicken_envs.games.chickenfoot.rules import list_moves
 from chicken_envs.games.history import FIRST_TOKEN
 from chicken_envs.games.interface import MOST_MOVES, PLAYING, mover
 
+NODES = 8192  # new positions that are valued together
 KNOWN = -1  # in place of a line's position: its value is known already
 PENDING = -1.0  # in place of a value, less the position's place in the layer that is being filled
 ENTRY = struct(("key", "i8"), ("value", "f8"))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from chicken_envs import Spec
+from chicken_envs import BadInput, Context, Spec
 from chicken_envs.compiled import Array, inner, jit
 from chicken_envs.compiled.rng import fold_in
 
@@ -29,7 +29,7 @@ def holding_key(history: int, hand: int) -> int:
 def observation_key(observation: Array) -> int:
     key = 0
     for place in range(len(observation)):
-        key += fold_in(place, np.int64(observation[place] * _STEPS))
+        key += fold_in(place, int(observation[place] * _STEPS))
     return key
 
 
@@ -44,8 +44,10 @@ def _write_keys(rulebook: Array, observations: Array, tokens: Array, by_history:
         by_observation[row] = observation_key(observations[row])
 
 
-def keys_of(spec: Spec, observations: Array, tokens: Array) -> tuple[Array, Array]:
+def keys_of(spec: Spec, observations: Array, context: Context | None) -> tuple[Array, Array]:
     """For each row, the key of its history and hand, and the key of its observation."""
+    if context is None or len(context) != len(observations):
+        raise BadInput("This agent reads the round's history, so it needs its rows' context. Use batch.ask(agent).")
     by_history, by_observation = np.empty((2, len(observations)), np.int64)
-    _write_keys(spec.rulebook, observations, tokens, by_history, by_observation)
+    _write_keys(spec.rulebook, observations, context.histories, by_history, by_observation)
     return by_history, by_observation

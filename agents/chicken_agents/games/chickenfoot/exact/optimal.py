@@ -10,7 +10,7 @@ from chicken_agents.games.chickenfoot.exact.keys import ACTION_BITS, keys_of
 from chicken_agents.games.chickenfoot.exact.sequence_form import NO_LIMIT
 from chicken_agents.games.chickenfoot.scripted import DOUBLE_WEIGHT, FOLLOW_WEIGHT, weighted_move
 from chicken_agents.games.chickenfoot.search.endgame import Workspace, best_margin, last_margin, new_workspace
-from chicken_envs import BadInput, Context, Spec
+from chicken_envs import Context, Spec
 from chicken_envs.compiled import Array, Rules, State, copy_into, copy_of, inner, jit, scratch
 from chicken_envs.compiled.rng import fold_in, randint
 from chicken_envs.games.chickenfoot.rules import give, move
@@ -38,9 +38,8 @@ def perfect_move(game: State, rules: Rules, moves: Array, workspace: Workspace) 
     for index in range(len(moves)):
         copy_into(after, game)
         move(after, rules, moves[index])
-        margin = (
-            -best_margin(after, rules, workspace, NO_LIMIT)[0] if after.status == PLAYING else last_margin(after, 0)
-        )
+        is_over = after.status != PLAYING
+        margin = last_margin(after, 0) if is_over else -best_margin(after, rules, workspace, NO_LIMIT)[0]
         if not index or margin > best:
             chosen, best = index, margin
     return moves[chosen]
@@ -105,9 +104,7 @@ class Optimal:
         """(rows, actions): the chance that `act` takes each action."""
         observations, masks = checked_batch(self.spec, observations, masks)
         check_positions(self.spec, observations, masks, 1)
-        if context is None or len(context) != len(masks):
-            raise BadInput("optimal reads the round's history, so it needs these rows' context. Use batch.ask(agent).")
-        known_as = keys_of(self.spec, observations, context.histories)[0] & ~ACTION_BITS
+        known_as = keys_of(self.spec, observations, context)[0] & ~ACTION_BITS
         chances, places = np.zeros(masks.shape), np.searchsorted(self._strategy.keys, known_as)
         rows = observations, masks, known_as, places
         _write_chances(self._blank, self.spec.rulebook, *rows, self._strategy, self._workspace, chances)

@@ -44,10 +44,12 @@ class Response:
     def __init__(self, spec: Spec, table: Array) -> None:
         self.spec, self._table = spec, np.append(np.sort(table), np.iinfo(np.int64).max)
 
-    def act(self, observations: Array, masks: Array, keys: Array | None = None, *, context: Context) -> Array:
+    def act(
+        self, observations: Array, masks: Array, keys: Array | None = None, context: Context | None = None
+    ) -> Array:
         observations, masks = checked_batch(self.spec, observations, masks)
         actions = np.where(masks.any(axis=1), masks.argmax(axis=1), NO_MOVE)
-        for known_as in keys_of(self.spec, observations, context.histories):
+        for known_as in keys_of(self.spec, observations, context):
             entries = self._table[np.searchsorted(self._table, known_as & ~ACTION_BITS)]
             actions = np.where((entries | ACTION_BITS) == (known_as | ACTION_BITS), entries & ACTION_BITS, actions)
         return actions
@@ -131,9 +133,8 @@ class _Walk:
             sure, its = scale(holding) if scale else 1.0, slice(*moves.first[holding : holding + 2])
             actions = moves.actions[its][policy.chances[its].argmax()], moves.actions[chosen[holding]]
             usual, better = (self._spec.action_name(int(action)) for action in actions)
-            chance, usual_wins, best_wins = map(
-                float, (weights[holding] * sure, own[holding] / sure, best[holding] / sure)
-            )
+            usual_wins, best_wins = float(own[holding] / sure), float(best[holding] / sure)
+            chance = float(weights[holding] * sure)
             self.gains.append(Gain(*self._describe(layer, holding), chance, usual, usual_wins, better, best_wins))
         self.gains = sorted(self.gains, key=lambda each: -each.gain)[: self._most_gains]
         return best

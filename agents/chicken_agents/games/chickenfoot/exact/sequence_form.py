@@ -18,7 +18,7 @@ SEQUENCE = struct(("key", "i8"), ("orders", "f4"), ("action", "i2"))  # `orders`
 
 class Round(NamedTuple):
     game: SequenceForm
-    sequences: tuple[Array, Array]  # by seat: what each stands for, from sequence 1 on
+    sequences: Array  # what each stands for: seat 0's from sequence 1 on, and then seat 1's
 
 
 @jit
@@ -33,9 +33,7 @@ class _Builder:
     def __init__(self, spec: Spec, progress: Callable[[float], None]) -> None:
         self._spec, self._progress, self._tree, self._endgames = spec, progress, Tree(spec), Endgames(spec, False)
         self._workspace, self._counts = new_workspace(spec, NO_LIMIT), [1, 1]
-        self.states, self.sequences = (
-            [[np.zeros(0, kind)] for _ in range(2)] for kind in (INFORMATION_STATE, SEQUENCE)
-        )
+        self.states, self.sequences = (list[Array](), list[Array]()), (list[Array](), list[Array]())
         self.payoffs = list[Array]()
 
     def walk(self, layer: Layer, depth: int, start: float, share: float) -> None:
@@ -90,9 +88,6 @@ def _runs(starts: Array, lengths: Array) -> Array:
 def sequence_form(spec: Spec, progress: Callable[[float], None]) -> Round:
     builder = _Builder(spec, progress)
     builder.walk(roots(spec), 0, 0, 1)
-    first, second, *sequences = (
-        np.concatenate(parts, dtype=parts[0].dtype) for parts in (*builder.states, *builder.sequences)
-    )
-    return Round(
-        SequenceForm((first, second), np.concatenate(builder.payoffs, dtype=PAYOFF)), (sequences[0], sequences[1])
-    )
+    states = np.concatenate(builder.states[0]), np.concatenate(builder.states[1])
+    sequences = np.concatenate([*builder.sequences[0], *builder.sequences[1]])
+    return Round(SequenceForm(states, np.concatenate(builder.payoffs)), sequences)

@@ -58,7 +58,7 @@ def solve(spec: Spec, show_progress: bool = False) -> Solution:
             update(1 + 3 * (gap / max(gained, gap)) ** 0.5, f"a best response wins {0.5 + gained:.3%}")
 
         plans, value = equilibrium(game, gap, MOST_ITERATIONS, report)
-        strategy = _strategy(np.concatenate(sequences), np.concatenate([plan[1:] for plan in plans]))
+        strategy = _strategy(sequences, np.concatenate([plan[1:] for plan in plans]))
         del game, sequences, plans
         policy = FixedPolicy(spec, Optimal(spec, 0, strategy), "optimal")
         response = best_response(spec, policy, slice(None), 0, lambda done: update(4 + done, "checking"))
@@ -75,11 +75,8 @@ class _RoundTables(TableCache[Solution]):
         return solve(spec, show_progress)
 
     def arrays(self, solved: Solution) -> Sequence[Array]:
-        return (
-            np.array(solved[:FIGURES], "<f8"),
-            solved.strategy.keys.astype("<i8"),
-            solved.strategy.weights.astype("<u2"),
-        )
+        keys, weights = solved.strategy
+        return np.array(solved[:FIGURES], "<f8"), keys.astype("<i8"), weights.astype("<u2")
 
     def parse(self, spec: Spec, data: memoryview, path: Path) -> Solution:
         figures = np.frombuffer(data, "<f8", FIGURES)

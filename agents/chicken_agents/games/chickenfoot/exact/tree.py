@@ -24,7 +24,6 @@ from chicken_envs.games.kernels import show
 
 WAIT = -1  # the one move of a holding whose seat is not to move
 NO_TILE = -1
-NODES, HOLDINGS, LINES = 8192, 1 << 16, 1 << 16  # about so many make a layer, which bounds the memory
 
 NODE = struct(
     ("chance", "f8"),  # of any one deal with the draws that lead here
@@ -48,6 +47,15 @@ LINE = struct(  # a move in one known deal
     ("action", "i2"),
     ("tile", "i2"),  # that a draw brings
 )
+
+
+class Size(NamedTuple):
+    nodes: int
+    holdings: int
+    lines: int
+
+
+PART = Size(8192, 1 << 16, 1 << 16)  # a layer is expanded in parts of about this size, which bounds the memory
 
 
 class Layer(NamedTuple):
@@ -148,7 +156,7 @@ def roots(spec: Spec) -> Layer:
     if is_set_out:
         parts, deals = [holdings(size, top=1), holdings(size, top=0)], _deals(tiles - 1, size)
     else:
-        parts, deals = [holdings(size - 1, 1 << double, 1), holdings(size, top=0)], _deals(tiles, size) / 2
+        parts, deals = [holdings(size - 1, 1 << double, 1), holdings(size, top=0)], _deals(tiles, size) // 2
         parts += [holdings(size), holdings(size)] if tiles > 2 * size else []
     for place, part in enumerate(parts):
         part["node"], part["seat"] = divmod(place, 2)
@@ -350,6 +358,7 @@ def _expand(
     moves: Moves,
     policy: Policy,
     start: int,
+    part: Size,
     work: _Scratch,
     out: Branches,
     counts: Array,
@@ -358,7 +367,7 @@ def _expand(
     rules = rulebook[0]
     for node in range(start, len(layer.nodes)):
         game, first, actions = layer.games[node], layer.nodes[node].first, 0
-        if counts[0] + rules.actions >= NODES or counts[2] >= HOLDINGS or counts[3] >= LINES:
+        if counts[0] + rules.actions >= part.nodes or counts[2] >= part.holdings or counts[3] >= part.lines:
             return node
         seat, in_play, fitting = mover(game), tiles_off_table(game, rules), 0
         for place in range(moves.first[first[seat]], moves.first[first[seat + 1]]):
@@ -383,7 +392,7 @@ class Tree:
     _SPARE = 1 << 19  # places for all that follows one node, which the rules that `limits.py` allows cannot fill
 
     def __init__(self, spec: Spec) -> None:
-        self._spec, self._space, most = spec, dict[int, Branches](), HOLDINGS + self._SPARE
+        self._spec, self._space, most = spec, dict[int, Branches](), PART.holdings + self._SPARE
         links = np.zeros(most, np.int32), np.zeros(1 << spec.rulebook["tiles"][0], np.int32)
         self._work = _Scratch(np.zeros(most, HOLDING), *links, np.zeros(most, bool), np.zeros(most, EDGE))
 
@@ -391,12 +400,12 @@ class Tree:
         """What follows a layer, in parts. Each comes with the share of the layer that has been expanded so far."""
         if depth not in self._space:
             most = len(self._work.edges)
-            blank = blank_layer(self._spec, NODES, most)
-            self._space[depth] = Branches(blank, np.empty(most, EDGE), np.empty(LINES + self._SPARE, LINE))
+            blank = blank_layer(self._spec, PART.nodes, most)
+            self._space[depth] = Branches(blank, np.empty(most, EDGE), np.empty(PART.lines + self._SPARE, LINE))
         out, node = self._space[depth], 0
         while node < len(layer.nodes):
             counts = np.zeros(4, np.int64)
-            node = _expand(layer, self._spec.rulebook, moves, policy, node, self._work, out, counts)
+            node = _expand(layer, self._spec.rulebook, moves, policy, node, PART, self._work, out, counts)
             nodes, holdings, edges, lines = counts.tolist()
             assert lines < len(out.lines)
             done = layer.nodes["first"][node - 1, 2] / len(layer.holdings)
