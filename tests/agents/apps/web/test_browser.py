@@ -195,7 +195,6 @@ def test_a_preset_is_played_and_its_combinations_are_named(server, visit):
     page.get_by_role("button", name="Back to the usual rules").click()
     page.get_by_text("Chicken Dice", exact=True).click()
     expect(page.get_by_label("Farkle, as boxed")).to_be_checked()
-    expect(page.locator("#kind-1 [value=learned]")).to_have_attribute("disabled", "")
     page.get_by_role("button", name="Start the game").click()
     page.wait_for_url("**/seat/*")
     assert chair_at(server, page).look()["rules"] == game_spec("dice", preset="farkle").rules
@@ -215,8 +214,11 @@ def test_a_preset_is_played_and_its_combinations_are_named(server, visit):
     assert "Keep for 1,500: three pairs. All dice back!" in page.inner_text("#prompt")
 
 
-def test_the_lobby_words_a_clash_of_rules_as_its_form_does(server, visit):
+def test_the_lobby_greys_out_an_unfit_agent_and_words_a_clash_of_rules_as_its_form_does(server, visit):
     page = visit(server, "/")
+    page.get_by_role("button", name="Add a seat").click()
+    expect(page.locator("#kind-1 [value=optimal]")).to_have_attribute("disabled", "")
+    page.get_by_role("button", name="Remove seat 3").click()
     page.get_by_text("Chickenfoot", exact=True).click()
     page.get_by_text("House rules").click()
     page.get_by_label("Tiles in a hand").fill("20")

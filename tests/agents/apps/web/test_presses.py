@@ -118,6 +118,22 @@ def test_b_never_makes_a_keep_that_busts(server, visit):
     expect(page.locator(".stamp")).to_have_text("Bust!")
 
 
+def test_a_bank_that_wins_says_so_and_a_held_enter_picks_no_die(server, visit):
+    def can_win(table):
+        return len(table["choices"]) > 1 and table["choices"][-1].get("outlooks", {}).get("bank") == "wins"
+
+    _, mover = find(server, can_win, "dice", ["Ann", "Ben"], {"target": 500, "opening": 0, "final_round": False})
+    page, choices = visit(server, f"/seat/{mover.token}", frozen=True), mover.look()["choices"]
+    settle(page)
+    page.focus(".thrown:enabled")
+    for _ in range(2):
+        page.keyboard.down("Enter")
+    page.keyboard.up("Enter")
+    assert page.locator(".thrown[aria-pressed=true]").count() == 1
+    page.keyboard.press("Escape")
+    assert "wins the game" in page.inner_text(prepare(page, choices, [choices[-1]["move"], "bank"]))
+
+
 def test_a_drag_from_a_lit_end_plays_nothing_and_a_tap_lays_the_tile_there(server, visit):
     def has_one_tile_for_an_end(table):
         return len(table["choices"]) == 1 and table["choices"][0].get("on") and not view_in(table)["owed"]

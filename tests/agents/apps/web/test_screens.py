@@ -6,9 +6,11 @@ import pytest
 from playwright.sync_api import expect
 
 from browsing import PHONE, assert_accessible, assert_fits_sideways, has, press, settle
+from chicken_agents.apps.web import coaching
 from serving import new_game
 
 LONG_NAME = "W" * 40
+GUESS = "Your rival probably holds 6-3 (82%), 5-0 (71%), 4-1 (66%), and has no 4 (88%)."
 SIZES = [
     *[(320, 568), (375, 553), (390, 844), (768, 1024)],
     *[(568, 320), (667, 375), (750, 342), (915, 356)],
@@ -26,7 +28,7 @@ OUT_OF_REACH = """([selector, mayScroll]) => [...document.querySelectorAll(selec
   return isOnTop && !isTooSmall ? [] : `${node.outerHTML.slice(0, 90)} at ${box}`;
 })"""
 SCROLLS = "document.documentElement.scrollWidth > innerWidth || document.documentElement.scrollHeight > innerHeight"
-CONTROLS = ".bar :is(a, button), #dock button, #felt button, .way, #players .score, #prompt"
+CONTROLS = ".bar :is(a, button), #dock button, #felt button, .way, #players :is(.score, .standing small), #prompt"
 
 
 def sweep(page, selector, may_scroll=None):
@@ -40,11 +42,11 @@ def sweep(page, selector, may_scroll=None):
     assert not faults
 
 
-def at_a_choice(server, visit, game, seats, rules, **more):
+def at_a_choice(server, visit, game, seats, rules, least=2, **more):
     while True:
         (ann,) = new_game(server, game, [LONG_NAME, *["@novice"] * (seats - 1)], rules, **more)
         news = ann.play(1)
-        while not news["over"] and (len(news["choices"]) < 2 or news["choices"][0]["move"] == "roll"):
+        while not news["over"] and (len(news["choices"]) < least or news["choices"][0]["move"] == "roll"):
             news = ann.play(1)
         if not news["over"]:
             page = visit(server, f"/seat/{ann.token}", {"viewport": PHONE["viewport"], "has_touch": True})
@@ -56,7 +58,7 @@ def at_a_choice(server, visit, game, seats, rules, **more):
 def test_dice_are_in_reach(server, visit, seats):
     ann, page = at_a_choice(server, visit, "dice", seats, {"dice": 6, "opening": 300}, extras=["shots"])
     page.keyboard.press("a")
-    sweep(page, CONTROLS + ", .pot, #players .standing small")
+    sweep(page, CONTROLS + ", .pot")
     page.set_viewport_size({"width": 667, "height": 375})
     made = ann.look()["made"]
     press(page, "[value=roll]")
@@ -76,20 +78,26 @@ def test_tiles_are_in_reach(server, visit, seats, hand, may_scroll):
 
 
 @pytest.mark.parametrize("game", ["dice", "chickenfoot"])
-def test_a_hint_covers_and_moves_nothing_that_it_is_about(server, visit, game):
-    _, page = at_a_choice(server, visit, game, 2, None)
+def test_a_hint_covers_and_moves_nothing_that_it_is_about(server, visit, monkeypatch, game):
+    guess, hint = GUESS if game == "chickenfoot" else None, coaching.hint
+    monkeypatch.setattr(coaching, "hint", lambda *given, **named: hint(*given, **named) | {"guess": guess})
+    _, page = at_a_choice(server, visit, game, 2, None, least=4)
     felt = page.locator("#felt").bounding_box()
     page.get_by_role("button", name="Hint").click()
     expect(page.locator("#hint li").first).to_be_visible()
     assert page.locator("#felt").bounding_box() == felt
     settle(page)
-    sweep(page, "#felt, #dock button, #felt button, #hint :is(li, button, .note)")
+    sweep(page, "#felt, #dock button, #felt button, #hint :is(li, button, p)")
+    assert page.locator(".guess").all_inner_texts() == [guess] * bool(guess)
     assert_accessible(page)
 
 
 def test_the_last_card_and_the_scorecard_show_all_eight_seats(server, visit):
-    (ann,) = new_game(server, "chickenfoot", [LONG_NAME, *["@novice"] * 7], {"max_pip": 9, "hand_size": 3, "rounds": 2})
-    ann.play()
+    seats, rules = [LONG_NAME, *["@novice"] * 7], {"max_pip": 9, "hand_size": 3, "rounds": 1}
+    while True:  # until the long name is in the headline
+        (ann,) = new_game(server, "chickenfoot", seats, rules)
+        if ann.play()["frames"][-1]["view"]["winners"] == [0]:
+            break
     page = visit(server, f"/seat/{ann.token}")
     settle(page)
     sweep(page, "#notice :is(a, button, tr)", ".scroll")

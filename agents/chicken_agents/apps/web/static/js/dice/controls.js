@@ -2,7 +2,7 @@
 
 import { el, fill } from "../dom.js";
 import { attended } from "../presses.js";
-import { figure, listed } from "../words.js";
+import { figure } from "../words.js";
 import { diceIn, handInWords } from "./pieces.js";
 
 // What a button says, and how it looks, when its move decides the game.
@@ -84,7 +84,7 @@ export class Controls {
       this.page.prompt(faces.length ? "Every die that you keep must score." : el("b", "Tap the dice to keep."));
       return this.#buttons({});
     }
-    const worth = el("b", `Keep for ${figure(keep.points)}${keep.named?.length ? `: ${listed(keep.named)}` : ""}.`);
+    const worth = el("b", `Keep for ${figure(keep.points)}${keep.named?.length ? `: ${keep.named.join(" + ")}` : ""}.`);
     if (!keep.then.length) {
       const cause = keep.bonus ? `With the bonus of ${figure(keep.bonus)}, that` : "That";
       this.page.prompt(worth, ` ${cause} goes past ${figure(this.table.rules.target)}, which is a bust.`);

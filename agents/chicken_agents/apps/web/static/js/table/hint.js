@@ -63,6 +63,7 @@ export class Hint {
           el("b", percent(win_chance)),
         ),
       );
-    showCard(el("ol", rows), el("p.note", `Chance to win. ${howJudged(advice)}`));
+    const guess = advice.guess?.split(/(\d+-\d+)/).map((words, place) => (place % 2 ? el("b", words) : words));
+    showCard(el("ol", rows), el("p.note", `Chance to win. ${howJudged(advice)}`), guess && el("p.guess", guess));
   }
 }
