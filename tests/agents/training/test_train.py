@@ -101,7 +101,7 @@ class Witness(Remembering):
         return actions
 
 
-@pytest.mark.parametrize("algo", ["value", "selfplay-ppo"])
+@pytest.mark.parametrize("algo", ALGOS)
 def test_an_opponent_with_memory_moves_as_in_a_plain_loop(tmp_path, monkeypatch, algo):
     spec, witness, stepped, compared = SPECS["chickenfoot"], Witness(), {}, 0
 
