@@ -73,6 +73,7 @@ nav:
       - memory.md
       - planning.md
       - trainers.md
+      - algorithms.md
       - openspiel.md
       - perfect-play.md
       - search.md

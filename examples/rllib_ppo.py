@@ -14,8 +14,8 @@ from ray.rllib.examples.rl_modules.classes.action_masking_rlm import ActionMaski
 from ray.tune import register_env
 
 import chicken_envs
+from chicken_agents import play_match
 from chicken_agents.core.workers.private_cluster import private_cluster
-from chicken_agents.evaluation.matches.match import play_match
 
 GAME = sys.argv[1] if sys.argv[1:] else "dice"
 RULES = {"dice": {"target": 2000, "opening": 0}, "chickenfoot": {"rounds": 3}}[GAME]  # short games
@@ -57,9 +57,9 @@ with private_cluster([1]) as (head,):  # on loopback, with Ray's outside look-up
     register_env("chicken", lambda _: PettingZooEnv(RLlibMasks(chicken_envs.env(GAME, reward="points", **RULES))))
     algorithm = config.build_algo()
     spec, agent = chicken_envs.game_spec(GAME, **RULES), RLlibAgent(algorithm.get_module("shared"))
-    print("Before:", play_match(spec, [agent, "random"], games=1000, seed=1))
+    print("Before:", repr(play_match(spec, [agent, "random"], games=1000, seed=1)))
     for _ in range(20):
         algorithm.train()
-    print("After:", play_match(spec, [agent, "random"], games=1000, seed=1))
+    print("After:", repr(play_match(spec, [agent, "random"], games=1000, seed=1)))
     algorithm.stop()
     ray.shutdown()

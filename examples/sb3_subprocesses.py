@@ -9,7 +9,7 @@ import gymnasium
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.vec_env import SubprocVecEnv
 
-from chicken_agents.evaluation.matches.match import play_match
+from chicken_agents import play_match
 from chicken_envs import game_spec
 
 RULES = {"target": 2000, "opening": 0}
@@ -26,7 +26,7 @@ if __name__ == "__main__":
     )
     spec = game_spec("dice", **RULES)
     model.save("dice_subprocesses.zip")
-    print("Before:", play_match(spec, ["dice_subprocesses.zip", "random"], games=1000, seed=1))
+    print("Before:", repr(play_match(spec, ["dice_subprocesses.zip", "random"], games=1000, seed=1)))
     model.learn(25_000).save("dice_subprocesses.zip")
-    print("After:", play_match(spec, ["dice_subprocesses.zip", "random"], games=1000, seed=1))
+    print("After:", repr(play_match(spec, ["dice_subprocesses.zip", "random"], games=1000, seed=1)))
     envs.close()

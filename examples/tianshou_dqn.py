@@ -17,7 +17,7 @@ from tianshou.trainer import OffPolicyTrainerParams
 from tianshou.utils.net.common import Net
 
 import chicken_envs
-from chicken_agents.evaluation.matches.match import play_match
+from chicken_agents import play_match
 
 GAME = sys.argv[1] if sys.argv[1:] else "dice"
 RULES = {"dice": {"target": 2000, "opening": 0}, "chickenfoot": {"rounds": 3}}[GAME]  # short games
@@ -55,7 +55,7 @@ envs.seed(0)
 network = Net(state_shape=spec.features, action_shape=spec.actions, hidden_sizes=[64, 64])
 policy = DiscreteQLearningPolicy(model=network, action_space=spec.action_space, eps_training=0.2)
 algorithm = ZeroSumDQN(policy=policy, optim=AdamOptimizerFactory(lr=1e-3), gamma=0.9, target_update_freq=50)
-print("Before:", play_match(spec, [TianshouAgent(policy), "random"], games=1000, seed=1))
+print("Before:", repr(play_match(spec, [TianshouAgent(policy), "random"], games=1000, seed=1)))
 algorithm.run_training(
     OffPolicyTrainerParams(
         training_collector=Collector(algorithm, envs, VectorReplayBuffer(50_000, AT_ONCE), exploration_noise=True),
@@ -67,4 +67,4 @@ algorithm.run_training(
         show_progress=False,
     )
 )
-print("After:", play_match(spec, [TianshouAgent(policy), "random"], games=1000, seed=1))
+print("After:", repr(play_match(spec, [TianshouAgent(policy), "random"], games=1000, seed=1)))

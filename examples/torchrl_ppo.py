@@ -14,7 +14,7 @@ from torchrl.objectives import ClipPPOLoss
 from torchrl.objectives.value.functional import generalized_advantage_estimate
 
 import chicken_envs
-from chicken_agents.evaluation.matches.match import play_match
+from chicken_agents import play_match
 
 GAME = sys.argv[1] if sys.argv[1:] else "dice"
 RULES = {"dice": {"target": 2000, "opening": 0}, "chickenfoot": {"rounds": 3}}[GAME]  # short games
@@ -46,7 +46,7 @@ critic = TensorDictModule(MLP(spec.features, 1, num_cells=[64, 64]), [OBSERVATIO
 loss = ClipPPOLoss(actor, critic, normalize_advantage=True)
 optimizer = torch.optim.Adam(loss.parameters(), lr=3e-3)
 
-print("Before:", play_match(spec, [TorchRLAgent(network), "random"], games=1000, seed=1))
+print("Before:", repr(play_match(spec, [TorchRLAgent(network), "random"], games=1000, seed=1)))
 for _ in range(30):
     with torch.no_grad(), set_exploration_type(ExplorationType.RANDOM):
         steps = env.rollout(512, policy, break_when_any_done=False)
@@ -69,4 +69,4 @@ for _ in range(30):
             (parts["loss_objective"] + parts["loss_critic"] + parts["loss_entropy"]).backward()
             optimizer.step()
 
-print("After:", play_match(spec, [TorchRLAgent(network), "random"], games=1000, seed=1))
+print("After:", repr(play_match(spec, [TorchRLAgent(network), "random"], games=1000, seed=1)))
