@@ -1,8 +1,8 @@
 """Random play in our environments and in the peers', each through its public Python calls.
 
-Every decision gets an observation and a mask, and choosing the move is part of the time. `speed.py` runs each contender
-in a process of its own, since the peers may be installed under another Python. That process reads a number of seconds
-from each line of its input, plays for so long, and prints its decisions per second.
+Every decision gets an observation and a mask, and choosing the move is part of the time. `racing.py` runs each
+contender in a process of its own, since the peers may be installed under another Python. That process reads a number of
+seconds from each line of its input, plays for so long, and prints its decisions per second.
 """
 
 import importlib
@@ -25,7 +25,7 @@ class Contender(NamedTuple):
     package: str
 
 
-def batch(game: str, size: int, threads: int = 1, **options: Any) -> Contender:
+def batch(game: str, size: int, threads: int = 1, reads_histories: bool = False, **options: Any) -> Contender:
     import chicken_envs
 
     games = chicken_envs.batch(game, size, seed=0, threads=threads, **options)
@@ -33,29 +33,67 @@ def batch(game: str, size: int, threads: int = 1, **options: Any) -> Contender:
 
     def play() -> int:
         games.step(agent.act(games.observations, games.masks, games.keys))
-        return size
+        return len(games.histories) if reads_histories else size
 
     return Contender(play, games.game_spec.features, games.game_spec.actions, "chicken-envs")
 
 
-def vector(name: str, size: int) -> Contender:
+def vector(name: str, size: int, **keywords: Any) -> Contender:
     """Counts the learner's decisions only: neither the rival's, nor the steps that restart a game."""
     import gymnasium
 
     import chicken_envs
 
-    envs = gymnasium.make_vec(name, size, opponent="heuristic")
+    envs = gymnasium.make_vec(name, size, opponent="heuristic", **keywords)
     agent = chicken_envs.load_agent("random", envs)
     (observations, info), restarting = envs.reset(seed=0), 0
 
     def play() -> int:
         nonlocal observations, info, restarting
         decisions = size - restarting
-        observations, _, terminated, truncated, info = envs.step(agent.act(observations, info["action_mask"]))
+        observations, _, terminated, truncated, info = envs.step(agent.act(_vectors(observations), info["action_mask"]))
         restarting = np.count_nonzero(terminated | truncated)
         return decisions
 
-    return Contender(play, observations.shape[1], int(envs.single_action_space.n), "chicken-envs")
+    return Contender(play, envs.game_spec.features, envs.game_spec.actions, "chicken-envs")
+
+
+def _vectors(observations: Any) -> Any:
+    return observations["observation"] if isinstance(observations, dict) else observations
+
+
+def sb3(game: str, size: int, **keywords: Any) -> Contender:
+    import chicken_agents
+    import chicken_envs
+
+    envs = chicken_agents.sb3_vec_env(game, size, seed=0, opponent="heuristic", **keywords)
+    agent, observations = chicken_envs.load_agent("random", envs), envs.reset()
+
+    def play() -> int:
+        nonlocal observations
+        observations = envs.step(agent.act(_vectors(observations), envs.env_method("action_masks")))[0]
+        return size
+
+    return Contender(play, envs.game_spec.features, envs.game_spec.actions, "chicken-envs")
+
+
+def planner(size: int, rolls_out: bool) -> Contender:
+    """Forks `size` worlds of Chickenfoot from one position after another, and may play each to the end of its round."""
+    import chicken_envs
+
+    game, luck = chicken_envs.batch("chickenfoot", 1, seed=0, rounds=1, history=True), np.random.default_rng(0)
+    agent, rows = chicken_envs.load_agent("heuristic", game), np.zeros(size, np.int64)
+
+    def play() -> int:
+        worlds = game.context.fork(rows, int(game.keys[0]), skip_forced=True)
+        while rolls_out and len(live := np.flatnonzero(~worlds.over)):
+            masks, actions = worlds.masks[live], np.full(size, -1)
+            actions[live] = np.argmax(masks * luck.integers(1, 2**16, masks.shape, np.uint16), axis=1)
+            worlds.step(actions)
+        game.step(game.ask(agent))
+        return size
+
+    return Contender(play, game.game_spec.features, game.game_spec.actions, "chicken-envs")
 
 
 def aec(name: str) -> Contender:
@@ -159,15 +197,17 @@ def rate(play: Callable[[], int], seconds: float, clock: str) -> float:
 
 def main() -> None:
     clock, (kind, *arguments) = sys.argv[1], json.loads(sys.argv[2])
+    keywords = arguments.pop() if isinstance(arguments[-1], dict) else {}
+    makers = {make.__name__: make for make in (batch, vector, sb3, planner, aec, pgx, open_spiel, rlcard)}
     try:
-        contender = {make.__name__: make for make in (batch, vector, aec, pgx, open_spiel, rlcard)}[kind](*arguments)
+        contender = makers[kind](*arguments, **keywords)
     except ImportError as error:
         sys.exit(f"{error}.")
     for _ in range(3):
         contender.play()  # compiles
-    print(
-        json.dumps([contender.features, contender.actions, contender.package, version(contender.package)]), flush=True
-    )
+    ours = getattr(sys.modules.get("chicken_envs"), "__file__", None)
+    greeting = contender.features, contender.actions, contender.package, version(contender.package), ours
+    print(json.dumps(greeting), flush=True)
     for line in sys.stdin:
         print(rate(contender.play, float(line), clock), flush=True)
 

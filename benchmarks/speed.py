@@ -5,19 +5,16 @@ Python that --peers names. Exit status 1 means that a target is missed.
 """
 
 import argparse
-import json
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack
-from dataclasses import dataclass, field
 from pathlib import Path
-from statistics import median
 
 from first_step import INTERFACES
+from racing import Entrant, Entry, race
 from timing import add_flags, machine, pin, print_table, short, times_threads
 
 HERE = Path(__file__).parent
@@ -41,59 +38,34 @@ PEERS = {
     "RLCard, uno": ("rlcard", "uno"),
 }
 THREADED = {
-    f"batch of {LARGE_BATCH:,}, {title}, {word}": ("batch", game, LARGE_BATCH, threads)
+    f"batch of {size:,}, {title}, {word}": ("batch", game, size, threads)
+    for size in (BATCH, LARGE_BATCH)
     for game, title in GAMES.items()
     for threads, word in ((1, "one thread"), (2, "two threads"))
 }
 TARGETS = (  # what, beside what, and the least ratio
-    ("batch, dice", PGX, 7),
-    ("batch, Chickenfoot", PGX, 3),
-    *((two, two.replace("two threads", "one thread"), 1.7) for two in THREADED if "two threads" in two),
-    ("make_vec, dice", PGX, 1),
-    ("make_vec, Chickenfoot", PGX, 0.5),
+    ("batch, dice", PGX, 9),
+    ("batch, Chickenfoot", PGX, 6),
+    *(
+        (two, two.replace("two threads", "one thread"), 1.7 if size == LARGE_BATCH else 1)
+        for two, (_, _, size, threads) in THREADED.items()
+        if threads == 2
+    ),
+    ("make_vec, dice", PGX, 2.5),
+    ("make_vec, Chickenfoot", PGX, 1.5),
     ("AEC, dice", PETTINGZOO, 10),
     ("AEC, Chickenfoot", PETTINGZOO, 10),
 )
 MOST_COLD, MOST_CACHED = 15, 1.5  # seconds
 
 
-@dataclass
-class Entry:
-    process: subprocess.Popen[str]
-    features: int
-    actions: int
-    package: str
-    version: str
-    rates: list[float] = field(default_factory=list)
-
-    def run(self, seconds: float) -> None:
-        print(seconds, file=self.process.stdin, flush=True)
-        self.rates.append(float(self.process.stdout.readline()))
-
-    @property
-    def rate(self) -> float:
-        return median(self.rates)
-
-
-def race(arguments: argparse.Namespace) -> dict[str, Entry]:
-    """The entries take turns, so that a slow spell of the machine falls on all alike."""
-    wanted = OURS | PEERS | {PETTINGZOO: ("aec", "classic/connect_four-v3")}
-    entries = {}
-    with ExitStack() as processes:
-        for name, call in (wanted | THREADED if times_threads(arguments.clock) else wanted).items():
-            pin(2 if "two threads" in name else 1)
-            python = arguments.peers if name in PEERS else sys.executable
-            command = [python, HERE / "contenders.py", arguments.clock, json.dumps(call)]
-            pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
-            process = processes.enter_context(subprocess.Popen(command, text=True, **pipes))
-            if greeting := process.stdout.readline():
-                entries[name] = Entry(process, *json.loads(greeting))
-            else:
-                print(f"{name} is left out.", file=sys.stderr)
-        for _ in range(arguments.rounds):
-            for entry in entries.values():
-                entry.run(arguments.seconds)
-    return entries
+def entrants(arguments: argparse.Namespace) -> dict[str, Entrant]:
+    wanted = {name: Entrant(call) for name, call in OURS.items()}
+    wanted |= {name: Entrant(call, arguments.peers) for name, call in PEERS.items()}
+    wanted[PETTINGZOO] = Entrant(("aec", "classic/connect_four-v3"))
+    if times_threads(arguments.clock):
+        wanted |= {name: Entrant(call, cores=call[-1]) for name, call in THREADED.items()}
+    return wanted
 
 
 def first_steps(clock: str) -> Iterator[tuple[str, float, float]]:
@@ -124,7 +96,7 @@ def print_targets(entries: dict[str, Entry]) -> bool:
     for name, other, least in TARGETS:
         found = "not measured"
         if name in entries and other in entries:
-            ratio = median(one / two for one, two in zip(entries[name].rates, entries[other].rates, strict=True))
+            ratio = entries[name].times(entries[other])
             found, all_met = f"{ratio:.2f}" + " (missed)" * (ratio < least), all_met and ratio >= least
         rows.append((name, "one thread" if other in THREADED else other, found, least))
     print_table(("environment", "beside", "times as fast", "target"), rows)
@@ -167,7 +139,7 @@ def main() -> int:
         parser.error(f"--peers must name a Python, and there is no program {arguments.peers!r}")
     print(machine(arguments.clock), end="\n\n", flush=True)
     if arguments.only != "first-step":
-        entries = race(arguments)
+        entries = race(entrants(arguments), arguments)
         print(", ".join(dict.fromkeys(f"{entry.package} {entry.version}" for entry in entries.values())), end=".\n\n")
         print_rates(entries)
         met.append(print_targets(entries))
