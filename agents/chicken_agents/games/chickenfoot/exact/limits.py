@@ -46,5 +46,5 @@ def check_solvable(spec: Spec) -> None:
         raise BadInput(
             f"Under these rules a game can go about 10^{digits_of_size(spec)} ways. Perfect play is known only for "
             "two-player Chicken Dice, and for Chickenfoot with players=2, rounds=1, and either max_pip=3, "
-            "or max_pip=4 and hand_size=7 (about 10^9 ways). Use the agent best."
+            "or max_pip=4 and hand_size=7 (about 10^8 ways). Use the agent best."
         )

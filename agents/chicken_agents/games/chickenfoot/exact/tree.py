@@ -95,8 +95,9 @@ class Branches(NamedTuple):
 
 
 def blank_layer(spec: Spec, nodes: int, holdings: int) -> Layer:
-    games, histories = blank_states(nodes, spec.STATE), blank_histories(spec, nodes)
-    return Layer(games, histories, np.zeros(nodes, NODE), np.empty(holdings, HOLDING))
+    """Its arrays are unfilled, so that only the parts that are used take memory."""
+    histories = np.empty((nodes, *blank_histories(spec, 0).shape[1:]), np.int16)
+    return Layer(np.empty(nodes, spec.STATE), histories, np.empty(nodes, NODE), np.empty(holdings, HOLDING))
 
 
 @inner
@@ -393,8 +394,8 @@ class Tree:
 
     def __init__(self, spec: Spec) -> None:
         self._spec, self._space, most = spec, dict[int, Branches](), PART.holdings + self._SPARE
-        links = np.zeros(most, np.int32), np.zeros(1 << spec.rulebook["tiles"][0], np.int32)
-        self._work = _Scratch(np.zeros(most, HOLDING), *links, np.zeros(most, bool), np.zeros(most, EDGE))
+        links = np.empty(most, np.int32), np.zeros(1 << spec.rulebook["tiles"][0], np.int32)
+        self._work = _Scratch(np.empty(most, HOLDING), *links, np.empty(most, bool), np.empty(most, EDGE))
 
     def branches(self, layer: Layer, moves: Moves, policy: Policy, depth: int) -> Iterator[tuple[Branches, float]]:
         """What follows a layer, in parts. Each comes with the share of the layer that has been expanded so far."""
