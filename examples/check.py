@@ -21,6 +21,7 @@ AGENTS = [
 ]
 TRAINERS = [
     "maskable_ppo.py",
+    "selfplay_ppo.py",
     *(f"sb3_subprocesses.py {method}" for method in STARTS),
     *(f"{name}.py {game}" for name in ("rllib_ppo", "tianshou_dqn", "torchrl_ppo") for game in ("dice", "chickenfoot")),
 ]

@@ -75,6 +75,7 @@ class Settings:
     vf_coef: float = _number(0.5, "the weight of the critic's loss", 0.001, 1000)
     max_grad_norm: float = _number(0.5, "longer gradients are scaled down to this length", 0.001, 1e6)
     optimizer: str = _setting("soap", "Adam, or Adam along each layer's own axes", choices=("soap", "adam"))
+    weight_decay: float = _number(0.03, "times the learning rate, the share by which weights shrink in a step", 0, 1)
     critic: str = _setting("observation", "what the critic sees", choices=("observation", "state"))
     magnet_coef: float = _number(0.0, "the weight of the pull toward a slowly moving copy of the policy", 0, 100)
     magnet_rate: float = _number(0.01, "the share of the way that the copy follows in an iteration", 0, 1)

@@ -87,22 +87,23 @@ def test_the_gradients_and_figures_are_those_of_autograd(game, players, hidden, 
             np.testing.assert_allclose(gradient, part.grad, atol=1e-4 * part.grad.abs().max().item())
 
 
-def take_steps(gradients, has_axes, max_grad_norm=1e6):
+def take_steps(gradients, has_axes, max_grad_norm=1e6, decay=0.0):
     """A network of 20 inputs, before and after steps of these gradients. Each is the mean of two shards."""
     network = new_network([20, 16, 3], 1.0, np.random.default_rng(0))
     before, state = network.parameters.copy(), optimizer.new_optimizer(network, has_axes)
     for number, gradient in enumerate(gradients, 1):
         shards = aligned_zeros(2, len(before))
         shards[:] = 1.5 * gradient[: len(before)], 0.5 * gradient[: len(before)]
-        optimizer.step(0, 1, (state,) * 2, (network.parameters,) * 2, (shards,) * 2, 2, max_grad_norm, 0.01, number)
+        arguments = (state,) * 2, (network.parameters,) * 2, (shards,) * 2
+        optimizer.step(0, 1, *arguments, 2, max_grad_norm, 0.01, decay, number)
     return before, network.parameters, state
 
 
 def test_adam_is_torchs_with_clipped_gradients():
     gradients = np.random.default_rng(1).normal(size=(12, 400)) * np.geomspace(0.001, 1, 12)[:, None]
-    before, after, _ = take_steps(gradients, False, max_grad_norm=0.5)
+    before, after, _ = take_steps(gradients, False, max_grad_norm=0.5, decay=0.3)
     parameters = torch.tensor(before, requires_grad=True)
-    adam = torch.optim.Adam([parameters], 0.01, betas=(0.9, 0.99))
+    adam = torch.optim.AdamW([parameters], 0.01, betas=(0.9, 0.99), weight_decay=0.3)
     for gradient in gradients:
         parameters.grad = torch.tensor(gradient, dtype=torch.float32)
         torch.nn.utils.clip_grad_norm_(parameters, 0.5)

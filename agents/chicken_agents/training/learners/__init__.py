@@ -31,6 +31,6 @@ LEARNERS = {
         f"{__name__}.selfplay.learner:SelfPlayPpo",
         "policy",
         {"learning_rate": 3e-3, "games": 2048, "batch": 4096, "epochs": 1, "ent_coef": 0.03},
-        (*_PPO_SETTINGS, "optimizer", "critic", "magnet_coef", "magnet_rate", "temperature"),
+        (*_PPO_SETTINGS, "optimizer", "weight_decay", "critic", "magnet_coef", "magnet_rate", "temperature"),
     ),
 }

@@ -125,7 +125,7 @@ class SelfPlayPpo(Learner):
         parameters = self.actor.parameters, self.critic.parameters
         gradients = self.spaces[0].gradients, self.spaces[1].gradients
         arguments = self.optimizers, parameters, gradients, count, self.settings.max_grad_norm, learning_rate
-        over_rows(step, 2, self.threads, *arguments, self.updates)
+        over_rows(step, 2, self.threads, *arguments, self.settings.weight_decay, self.updates)
 
     def weights(self) -> Weights:
         """The actor, with the standardising moved into its first layer so that it reads plain observations."""

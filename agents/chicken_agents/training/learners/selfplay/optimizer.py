@@ -144,6 +144,7 @@ def step(
     count: int,
     max_grad_norm: float,
     rate: float,
+    weight_decay: float,
     number: int,
 ) -> None:
     """Takes step `number`, counted from 1, for some networks. Uses up the shards' `gradients` of `count` choices."""
@@ -166,5 +167,6 @@ def step(
             _rotate(gradient, rows, width, sides[AXES], left, sides[TRANSPOSED], right, room)
             _adam(gradient, moments[0][start:], moments[1][start:], rate, number)
             _rotate(gradient, rows, width, sides[TRANSPOSED], left, sides[AXES], right, room)
+        kept = np.float32(max(1 - rate * weight_decay, 0))
         for at in range(len(own)):
-            own[at] -= summed[at]
+            own[at] = kept * own[at] - summed[at]
