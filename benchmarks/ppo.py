@@ -1,7 +1,7 @@
 """Choices a second of three PPOs: stock MaskablePPO, the same with `FastMaskablePolicy`, and `--algo selfplay-ppo`.
 
-In a row of the table they have the same networks, games, rollout, epochs and minibatch. They take turns, so that a
-machine whose speed drifts slows them all alike. No forced move is counted.
+In a row of the table they have the same networks, games, rollout, epochs and minibatch, and every critic sees the
+observation. They take turns, so that a machine whose speed drifts slows them all alike. No forced move is counted.
 """
 
 import argparse
@@ -45,7 +45,7 @@ def maskable_ppo(policy, game, settings):
 
 def selfplay_ppo(threads, game, settings):
     """The same for the self-play learner."""
-    shared, numbers = {name: getattr(settings, name) for name in SHARED}, count()
+    shared, numbers = {name: getattr(settings, name) for name in SHARED} | {"critic": "observation"}, count()
     learner = SelfPlayPpo(game_spec(game), settings_for(game, algo="selfplay-ppo", threads=threads, **shared))
     return lambda: learner.learn(next(numbers), 1.0, Opponent(SELF, None)).choices
 

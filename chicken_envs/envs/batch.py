@@ -53,6 +53,7 @@ class Batch:
     """
 
     skip_forced = False
+    _least_rows = QUICK_ROWS  # for a thread
     _histories = NO_HISTORIES
     _asker: Asker | None = None
     _context: Context | None = None
@@ -156,7 +157,7 @@ class Batch:
 
     def step(self, actions: Any) -> tuple[Array, Array, Array]:
         """One move in each game; -1 leaves a game alone. Returns rewards (games, players), terminated, truncated."""
-        threads = threads_for(self.size, self.threads, QUICK_ROWS)
+        threads = threads_for(self.size, self.threads, self._least_rows)
         chosen, self.illegal_moves = self._referee.rule(
             self.states, self._rows, as_actions(actions, self.size), kernels.LEAVE, threads
         )

@@ -265,5 +265,7 @@ def test_the_magnet_holds_the_policy_back_and_follows_it():
 
 
 def test_threads_change_no_weight():
-    one, two = (learner_of(SPECS["chickenfoot"], 3, threads=threads, magnet_coef=0.1) for threads in (1, 2))
+    settings = {"games": 600, "batch": 1000, "critic": "state", "magnet_coef": 0.1}
+    one, two = (learner_of(SPECS["chickenfoot"], 3, threads=threads, **settings) for threads in (1, 2))
     assert (one.actor.parameters == two.actor.parameters).all()
+    assert (two.games.state() == chicken_envs.Batch.state(two.games)).all()

@@ -12,5 +12,5 @@ TRAINING_DEFAULTS: dict[str, dict[str, Any]] = {
         "foresight": 0.5,
     },
     "ppo": {"shaping": 20.0, "gamma": 0.9},
-    "selfplay-ppo": {"shaping": 20.0, "gamma": 0.95},
+    "selfplay-ppo": {"shaping": 40.0, "critic": "state"},
 }

@@ -13,4 +13,5 @@ TRAINING_DEFAULTS: dict[str, dict[str, Any]] = {
         "epsilon": 0.05,
     },
     "ppo": {"shaping": 1.0},
+    "selfplay-ppo": {"shaping": 0.2, "rollout": 8, "lambda_": 0.5, "learning_rate": 6e-3},
 }

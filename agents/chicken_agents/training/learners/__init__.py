@@ -30,7 +30,7 @@ LEARNERS = {
     "selfplay-ppo": Algorithm(
         f"{__name__}.selfplay.learner:SelfPlayPpo",
         "policy",
-        {"learning_rate": 3e-3, "games": 2048, "batch": 4096, "epochs": 1, "ent_coef": 0.03},
+        {"learning_rate": 4e-3, "games": 1024, "batch": 2048, "lambda_": 0.6, "ent_coef": 0.2},
         (*_PPO_SETTINGS, "optimizer", "weight_decay", "critic", "magnet_coef", "magnet_rate", "temperature"),
     ),
 }

@@ -12,6 +12,8 @@ from chicken_envs import Spec
 from chicken_envs.asking import blamed_on, wants_context
 from chicken_envs.compiled import Array
 from chicken_envs.envs.batch import Batch
+from chicken_envs.games.kernels import show_states
+from chicken_envs.threads import over_rows, threads_for
 
 ITSELF = -1  # in place of an opponent's number
 
@@ -19,13 +21,24 @@ ITSELF = -1  # in place of an opponent's number
 class Games(Batch):
     """A batch that always stands at the learner's choices: those of every seat, or of one against an opponent."""
 
+    _least_rows = 256  # the threads are awake already, and each goes on to read the rows that it has stepped
+
     def __init__(self, spec: Spec, size: int, seed: int, threads: int, shaping: float) -> None:
         super().__init__(spec, size, seed=seed, threads=threads, autoreset=False, reward="points", skip_forced=True)
         self._shaping, self._wins = np.float32(shaping), _win_rewards(spec.players)
         self._opponents: dict[int, Opponent] = {}  # by number, those that are playing or are about to
         self._opponent_of, self._next_opponent = np.full(size, ITSELF), ITSELF
         self._shares: dict[str, list[float]] = defaultdict(list)
-        self._has_begun = False
+        self._has_begun, self._global_states = False, super().state()
+
+    def state(self) -> Array:
+        """As the batch's, but shared among the threads, into a buffer that the next call overwrites."""
+        over_rows(self._show_states, self.size, threads_for(self.size, self.threads, self._least_rows))
+        return self._global_states
+
+    def _show_states(self, first: int, last: int) -> None:
+        spec, rows = self.game_spec, slice(first, last)
+        show_states(self.states[rows], spec.rulebook, self.to_move[rows], spec.features, self._global_states[rows])
 
     def meet(self, opponent: Opponent) -> None:
         """Sets the opponent of the games that start from now on."""

@@ -23,8 +23,8 @@ from chicken_agents.core.simd import (
 )
 from chicken_envs.compiled import Array, inner, jit, no_unroll, wipe
 
-BLOCK = 32  # rows
-ZERO = np.float32(0)
+BLOCK = 64  # rows
+ZERO, NO_FLOOR = np.float32(0), np.float32(-np.inf)
 
 
 class Network(NamedTuple):
@@ -90,11 +90,11 @@ def _load_four(array: Array, at: int) -> Any:
 
 
 @inner
-def _store_four(array: Array, at: int, four: Any) -> None:
-    store(array, at, four[0])
-    store(array, at + LANES, four[1])
-    store(array, at + 2 * LANES, four[2])
-    store(array, at + 3 * LANES, four[3])
+def _store_four(array: Array, at: int, four: Any, floor: Any) -> None:
+    store(array, at, larger(floor, four[0]))
+    store(array, at + LANES, larger(floor, four[1]))
+    store(array, at + 2 * LANES, larger(floor, four[2]))
+    store(array, at + 3 * LANES, larger(floor, four[3]))
 
 
 @inner
@@ -105,43 +105,63 @@ def _add_four(sums: Any, factor: float, four: Any) -> Any:
 
 
 @jit
-def add_product(
-    sums: Array, rows: int, width: int, left: Array, down: int, across: int, right: Array, depth: int
+def _multiply(
+    sums: Array,
+    rows: int,
+    width: int,
+    left: Array,
+    down: int,
+    across: int,
+    right: Array,
+    depth: int,
+    base: Array,
+    base_down: int,
+    least: float,
 ) -> None:
-    """sums (rows, width) += left (rows, depth) @ right (depth, width). `down` and `across` are `left`'s strides.
+    """sums = max(base + left @ right, least). See `add_product`. With a `base_down` of 0, all rows share one base.
 
     Four rows are summed at once, as far across as the registers hold, which keeps the multipliers busy. Where fewer
     rows are left, the last is summed more than once, and stored alike each time.
     """
-    for a in range(0, rows, 4):
-        b, c, d = min(a + 1, rows - 1), min(a + 2, rows - 1), min(a + 3, rows - 1)
-        whole = width - width % (4 * LANES) if has_wide_registers() else 0
-        for at in range(0, whole, 4 * LANES):
-            of_a, of_b = _load_four(sums, a * width + at), _load_four(sums, b * width + at)
-            of_c, of_d = _load_four(sums, c * width + at), _load_four(sums, d * width + at)
+    floor, whole = spread(least), width - width % (4 * LANES) if has_wide_registers() else 0
+    for at in range(0, whole, 4 * LANES):
+        for a in range(0, rows, 4):
+            b, c, d = min(a + 1, rows - 1), min(a + 2, rows - 1), min(a + 3, rows - 1)
+            of_a, of_b = _load_four(base, a * base_down + at), _load_four(base, b * base_down + at)
+            of_c, of_d = _load_four(base, c * base_down + at), _load_four(base, d * base_down + at)
             for k in range(depth):
                 four = _load_four(right, k * width + at)
                 of_a = _add_four(of_a, left[np.uint64(a * down + k * across)], four)
                 of_b = _add_four(of_b, left[np.uint64(b * down + k * across)], four)
                 of_c = _add_four(of_c, left[np.uint64(c * down + k * across)], four)
                 of_d = _add_four(of_d, left[np.uint64(d * down + k * across)], four)
-            _store_four(sums, a * width + at, of_a)
-            _store_four(sums, b * width + at, of_b)
-            _store_four(sums, c * width + at, of_c)
-            _store_four(sums, d * width + at, of_d)
-        for at in range(whole, width, LANES):
-            in_a, in_b = load(sums, a * width + at), load(sums, b * width + at)
-            in_c, in_d = load(sums, c * width + at), load(sums, d * width + at)
+            _store_four(sums, a * width + at, of_a, floor)
+            _store_four(sums, b * width + at, of_b, floor)
+            _store_four(sums, c * width + at, of_c, floor)
+            _store_four(sums, d * width + at, of_d, floor)
+    for at in range(whole, width, LANES):
+        for a in range(0, rows, 4):
+            b, c, d = min(a + 1, rows - 1), min(a + 2, rows - 1), min(a + 3, rows - 1)
+            in_a, in_b = load(base, a * base_down + at), load(base, b * base_down + at)
+            in_c, in_d = load(base, c * base_down + at), load(base, d * base_down + at)
             for k in range(depth):
                 lanes = load(right, k * width + at)
                 in_a = multiply_add(spread(left[np.uint64(a * down + k * across)]), lanes, in_a)
                 in_b = multiply_add(spread(left[np.uint64(b * down + k * across)]), lanes, in_b)
                 in_c = multiply_add(spread(left[np.uint64(c * down + k * across)]), lanes, in_c)
                 in_d = multiply_add(spread(left[np.uint64(d * down + k * across)]), lanes, in_d)
-            store(sums, a * width + at, in_a)
-            store(sums, b * width + at, in_b)
-            store(sums, c * width + at, in_c)
-            store(sums, d * width + at, in_d)
+            store(sums, a * width + at, larger(floor, in_a))
+            store(sums, b * width + at, larger(floor, in_b))
+            store(sums, c * width + at, larger(floor, in_c))
+            store(sums, d * width + at, larger(floor, in_d))
+
+
+@inner
+def add_product(
+    sums: Array, rows: int, width: int, left: Array, down: int, across: int, right: Array, depth: int
+) -> None:
+    """sums (rows, width) += left (rows, depth) @ right (depth, width). `down` and `across` are `left`'s strides."""
+    _multiply(sums, rows, width, left, down, across, right, depth, sums, width, NO_FLOOR)
 
 
 @jit
@@ -157,14 +177,8 @@ def forward(network: Network, space: Workspace, inputs: Array, stride: int, rows
     """Works out the hidden units of a block. Its rows lie `stride` apart in `inputs`."""
     for layer in range(len(space.units)):
         units, width = space.units[layer], network.sizes[layer + 1]
-        for at in range(0, width, LANES):
-            biases = load(network.parameters, network.biases[layer] + at)
-            for row in range(rows):
-                store(units, row * width + at, biases)
-        weights = network.parameters[network.weights[layer] :]
-        add_product(units, rows, width, inputs, stride, 1, weights, network.sizes[layer])
-        for at in range(0, rows * width, LANES):
-            store(units, at, larger(load(units, at), spread(ZERO)))
+        biases, weights = network.parameters[network.biases[layer] :], network.parameters[network.weights[layer] :]
+        _multiply(units, rows, width, inputs, stride, 1, weights, network.sizes[layer], biases, 0, ZERO)
         inputs, stride = units, width
 
 
@@ -206,15 +220,14 @@ def add_output_gradient(network: Network, space: Workspace, row: int, index: int
 def backward(network: Network, space: Workspace, inputs: Array, stride: int, rows: int) -> None:
     """Takes the outputs' gradients on through the hidden layers, and adds to the parameters' gradients."""
     for layer in range(len(space.units) - 1, -1, -1):
-        units, deltas = space.units[layer], space.deltas[layer]
+        units, deltas, by_biases = space.units[layer], space.deltas[layer], space.gradients[network.biases[layer] :]
         below, width, weights = network.sizes[layer], network.sizes[layer + 1], network.weights[layer]
-        for at in range(0, width, LANES):
-            by_biases = load(space.gradients, network.biases[layer] + at)
-            for unit in range(at, rows * width, width):
-                active = where_positive(load(units, unit), load(deltas, unit))
-                store(deltas, unit, active)
-                by_biases = by_biases + active
-            store(space.gradients, network.biases[layer] + at, by_biases)
+        for row in range(rows):
+            for at in range(0, width, LANES):
+                no_unroll()
+                active = where_positive(load(units, row * width + at), load(deltas, row * width + at))
+                store(deltas, row * width + at, active)
+                store(by_biases, at, load(by_biases, at) + active)
         if layer:
             add_product(space.gradients[weights:], below, width, space.units[layer - 1], 1, below, deltas, rows)
             wipe(space.deltas[layer - 1][: rows * below])
