@@ -79,7 +79,7 @@ class Settings:
     critic: str = _setting("observation", "what the critic sees", choices=("observation", "state"))
     magnet_coef: float = _number(0.0, "the weight of the pull toward a slowly moving copy of the policy", 0, 100)
     magnet_rate: float = _number(0.01, "the share of the way that the copy follows in an iteration", 0, 1)
-    temperature: float = _number(1.0, "the trained agent samples with its logits divided by this", 0.01, 100)
+    temperature: float | None = _number(None, "of the trained agent; 1 with a magnet, and else 0.25", 0.01, 100)
     checkpoints: int = _setting(20, "how many are made and measured, evenly spaced", low=1, high=1000)
     test_games: int = _setting(0, "per rival and checkpoint; 0 suits the run's length", low=0, high=10**6)
     best_by: str = _setting("baseline", "whom the best checkpoint does best against", choices=("baseline", OPPONENT))

@@ -23,9 +23,14 @@ def test_stored_weights_still_play_well(name, least):
     assert match.agents[0].interval[0] > least
 
 
+def test_stored_weights_keep_their_temperature():
+    assert Weights.load(SAMPLES / "run-selfplay-v1/checkpoints/step-000000000128.safetensors").temperature == 1
+
+
+@pytest.mark.parametrize("name", ["run-v1", "run-selfplay-v1"])
 @pytest.mark.parametrize("same_layout", [True, False])
-def test_a_stored_run_resumes_even_if_games_are_now_laid_out_otherwise(tmp_path, no_curves, same_layout):
-    run = Run.open(shutil.copytree(SAMPLES / "run-v1", tmp_path / "run"))
+def test_a_stored_run_resumes_even_if_games_are_now_laid_out_otherwise(tmp_path, no_curves, name, same_layout):
+    run = Run.open(shutil.copytree(SAMPLES / name, tmp_path / "run"))
     log, arrays, notes = load_state(run.folder)
     if not same_layout:
         notes["learner"]["layout"], arrays["games.states"] = "another", arrays["games.states"][:7]

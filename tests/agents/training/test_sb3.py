@@ -25,7 +25,7 @@ import chicken_envs
 from chicken_agents import FastMaskablePolicy, sb3_vec_env
 from chicken_agents.training.sb3.policy import LegalActions
 from chicken_envs import BadInput, load_agent
-from trained import RULES, SPECS, finish, tiny
+from trained import ALGOS, RULES, SPECS, finish, tiny
 
 DICE = SPECS["dice"]
 
@@ -150,7 +150,7 @@ def test_a_runs_files_name_the_rules_that_they_are_not_for(finished, name):
 
 def test_training_leaves_the_global_generators_alone(tmp_path, no_curves):
     before = pickle.dumps(np.random.get_state()), torch.get_rng_state().tolist()
-    for algo in ("ppo", "value"):
+    for algo in ALGOS:
         finish(*tiny(tmp_path / algo, algo=algo))
     assert (pickle.dumps(np.random.get_state()), torch.get_rng_state().tolist()) == before
 

@@ -220,7 +220,7 @@ def test_games_with_no_choice_in_them_count_no_choices():
 
 
 def test_the_saved_agent_has_the_learners_probabilities_and_draws_by_them(tmp_path):
-    learner = learner_of(spec := SPECS["chickenfoot"], 20, critic="state", learning_rate=0.02)
+    learner = learner_of(spec := SPECS["chickenfoot"], 20, critic="state", learning_rate=0.02, magnet_coef=0.01)
     learner.weights().save(tmp_path / "weights.safetensors")
     agent, games, rollout = load_agent(tmp_path / "weights.safetensors", spec), learner.games, learner.rollout
     observations, masks = games.observations.copy(), games.masks.copy()
@@ -237,6 +237,11 @@ def test_the_saved_agent_has_the_learners_probabilities_and_draws_by_them(tmp_pa
         np.testing.assert_allclose(agent.probabilities(observations, masks)[row[0]], sharpened, atol=1e-5)
         np.testing.assert_allclose(drawn, sharpened, atol=0.03)
     assert not hasattr(NetworkAgent(spec, 0, replace(agent.weights, temperature=0), "agent"), "probabilities")
+
+
+def test_the_agents_temperature_is_low_unless_there_is_a_magnet_or_one_is_given():
+    settings = {}, {"magnet_coef": 0.1}, {"magnet_coef": 0.1, "temperature": 2}
+    assert [learner_of(SPECS["dice"], **each).weights().temperature for each in settings] == [0.25, 1, 2]
 
 
 def test_the_learner_draws_its_moves_by_its_policy():

@@ -31,6 +31,7 @@ from chicken_envs.threads import over_rows
 SHARD, MOST_SHARDS = 2048, 16  # choices whose gradients one thread works out; any number of threads cuts them alike
 RANDOM_GAMES = 32  # that show how the inputs vary
 LEAST_DEVIATION = 0.1  # so that an input that seldom varies is not blown up
+GREEDY_TEMPERATURE = 0.25  # wins about as often as the likeliest move does; with a magnet, the mix itself is the aim
 
 
 class SelfPlayPpo(Learner):
@@ -133,7 +134,8 @@ class SelfPlayPpo(Learner):
         means, scales = self.standard[:, : self.spec.features]
         weights *= scales[:, None]
         layers = [(weights, biases - means @ weights), *later]
-        return Weights(self.spec, "policy", layers, temperature=self.settings.temperature)
+        temperature = self.settings.temperature or (1.0 if self.settings.magnet_coef else GREEDY_TEMPERATURE)
+        return Weights(self.spec, "policy", layers, temperature=temperature)
 
     def start_from(self, weights: Weights) -> None:
         (first, biases), *later = weights.layers

@@ -116,7 +116,7 @@ def _multiply(
     depth: int,
     base: Array,
     base_down: int,
-    least: float,
+    least: np.float32,
 ) -> None:
     """sums = max(base + left @ right, least). See `add_product`. With a `base_down` of 0, all rows share one base.
 
