@@ -12,7 +12,7 @@ from chicken_agents.core.progress import progress_bar
 from chicken_agents.core.reports.text import printable
 from chicken_agents.evaluation.exploitability import Exploitability, exact_exploitability
 from chicken_agents.evaluation.matches.budget import affordable_games
-from chicken_agents.evaluation.matches.entrants import Entrant, enter
+from chicken_agents.evaluation.matches.entrants import SLOW, Entrant, enter
 from chicken_agents.evaluation.matches.match import play_match
 from chicken_agents.games import support
 from chicken_agents.games.networks import NetworkAgent
@@ -29,6 +29,7 @@ from chicken_envs.typed_numbers import read_number
 MINUTES = 2.0
 MOST_GAINS = 1000
 FINE_TUNING = 0.1  # of the learning rate, so that a short run does not undo what the shipped weights know
+SLOW_GAMES = 8  # in an iteration against a slow agent, so that training can end on time
 MOST_GAMES = 100_000  # of the match that measures a responder
 MATCH_SHARE, LEAST_MATCH_SECONDS = 0.25, 5.0  # the match takes this share of the training's time again
 
@@ -98,6 +99,7 @@ def lower_bound(
     if show_progress:
         print(f"Training a responder for a lower bound, because {printable(reason)}.", file=sys.stderr)
     settings, opponent = _settings(spec, seed), Opponent(entrant.name, entrant.agent(spec, seed))
+    settings = replace(settings, games=SLOW_GAMES) if entrant.pace == SLOW else settings
     with keeping_torch_threads(), progress_bar("Training a responder", 1, show_progress) as update:
         learner: Learner = resolve_name(LEARNERS[settings.algo].home)(spec, settings)
         if start := start_weights(spec, settings):
