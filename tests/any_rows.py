@@ -17,13 +17,13 @@ CASES = {
     "dice": [
         ({}, ("learned",)),
         ({"target": 1000, "opening": 300}, (*SCRIPTED, "optimal", "judge")),
-        ({"preset": "farkle", "target": 1000, "players": 3, "least_bank": 300}, (*SCRIPTED, "judge")),
+        ({"preset": "farkle", "target": 1000, "players": 3, "least_bank": 300}, (*SCRIPTED, "learned", "judge")),
     ],
     "chickenfoot": [
         ({}, (*SCRIPTED, "learned", "search:worlds=2", "judge")),
         (
             {"max_pip": 4, "hand_size": 3, "players": 3, "opening_double": "set_out", "draw": "until_fit", "toes": 2},
-            (*SCRIPTED, "search:worlds=2", "judge"),
+            (*SCRIPTED, "learned", "search:worlds=2", "judge"),
         ),
     ],
 }

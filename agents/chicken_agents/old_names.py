@@ -9,7 +9,7 @@ from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from pkgutil import resolve_name
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 _PACKAGE = "chicken_agents."
 
@@ -105,7 +105,16 @@ RENAMED: dict[str, dict[str, str]] = {
     "runs.folder": {name: f"core.checkpoints:{name}" for name in ("weights_of", "checkpoint_name", "checkpoints_of")}
     | {"Run": "training.run:Run"},
     "search.lookout": {"Lookout": "games.chickenfoot.search.evaluator:Evaluator"},
+    "search.rollouts": {"Plan": "old_names:RolloutPlan"},
 }
+
+
+class RolloutPlan(NamedTuple):
+    """As a pickled `search` holds it."""
+
+    valuer: Any
+    guided: bool
+    in_chances: bool
 
 
 def list_choices(spec: Any, observation: Any, mask: Any) -> Any:

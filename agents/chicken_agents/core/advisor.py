@@ -33,6 +33,10 @@ class Advisor:
         """Sentences that explain why a move that the player may expect is not listed."""
         return []
 
+    def hidden_guess(self, table: Table) -> str | None:
+        """A sentence on what the seat to move cannot see, going by what it can."""
+        return None
+
     def follow_ups(self, table: Table, best_moves: Callable[[list[Table]], list[str]]) -> dict[int, str]:
         """By action, what comes next where a move is only half of a decision. `best_moves` names one for each table."""
         return {}

@@ -50,12 +50,15 @@ class BuiltInAgent(ABC):
         Raises:
             BadInput: An array has the wrong shape, or the agent `needs_positions` and a row is none.
         """
+        return self._choose_all(*self._checked(observations, masks, keys))
+
+    def _checked(self, observations: Any, masks: Any, keys: Any) -> tuple[Array, Array, Array]:
         observations, masks = checked_batch(self.spec, observations, masks)
         count = len(masks)
         keys = self._new_keys(count) if keys is None else checked_keys(keys, count)
         if self.needs_positions:
             check_positions(self.spec, observations, masks, self.threads)
-        return self._choose_all(observations, masks, keys)
+        return observations, masks, keys
 
     def _new_keys(self, count: int) -> Array:
         """What the generator's `integers(-(2**63), 2**63, count)` gives, in a third of the time."""
@@ -71,11 +74,11 @@ class BuiltInAgent(ABC):
         """The games have this agent's rules, and nobody has replaced its `act`."""
         return (spec is self.spec or spec == self.spec) and getattr(self.act, "__func__", None) is BuiltInAgent.act
 
-    def _choose_all(self, observations: Array, masks: Array, keys: Array) -> Array:
+    def _choose_all(self, observations: Array, masks: Array, keys: Array, *more: Any) -> Array:
         actions, (kernel, *settings) = np.empty(len(masks), _WHOLE), self._kernel()
         rows = observations, masks, keys, actions
         threads = threads_for(len(masks), self.threads, self.rows_per_thread)
-        over_rows(kernel, len(masks), threads, self._blank, self.spec.rulebook, *rows, *settings)
+        over_rows(kernel, len(masks), threads, self._blank, self.spec.rulebook, *rows, *settings, *more)
         return actions
 
     @abstractmethod

@@ -41,6 +41,14 @@ def checked_keys(keys: Any, count: int) -> Array:
     return _plain(np.asarray(keys, _WHOLE))
 
 
+def checked_histories(spec: Spec, histories: Any, count: int) -> Array:
+    """`count` histories, as a context gives them."""
+    histories, shape = np.asarray(histories), (count, spec.history_length)
+    if histories.shape != shape or histories.dtype.kind not in "iu":
+        raise BadInput(f"histories must be whole numbers in shape {shape}, not {histories.dtype} in {histories.shape}.")
+    return histories
+
+
 def _plain(array: Array) -> Array:
     return array if array.flags.carray else np.array(array, order="C")
 

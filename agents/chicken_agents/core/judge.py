@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from chicken_agents.core.checks import check_positions, checked_batch, checked_keys
+from chicken_agents.core.checks import check_positions, checked_batch, checked_histories, checked_keys
 from chicken_agents.core.row_loop import read_row
 from chicken_envs import Spec
 from chicken_envs.compiled import Array
@@ -26,8 +26,10 @@ class Judge(Protocol):
     exact: bool
     name: str
 
-    def values(self, observations: Any, masks: Any, keys: Any = None) -> tuple[Array, Array]:
+    def values(self, observations: Any, masks: Any, keys: Any = None, histories: Any = None) -> tuple[Array, Array]:
         """Two arrays of (n, actions), with NaN at illegal actions.
+
+        `histories` are the rows' own, as a context has them. With them, what is hidden is guessed from rivals' moves.
 
         Returns:
             The mover's chance to win after each action, and the standard error of its gap to the best action's.
@@ -47,19 +49,20 @@ class SamplingJudge(ABC):
     def __init__(self, spec: Spec, effort: int, threads: int) -> None:
         self.spec, self.effort, self.threads = spec, effort, threads
 
-    def values(self, observations: Any, masks: Any, keys: Any = None) -> tuple[Array, Array]:
+    def values(self, observations: Any, masks: Any, keys: Any = None, histories: Any = None) -> tuple[Array, Array]:
         """See `Judge.values`."""
         observations, masks = checked_batch(self.spec, observations, masks)
         keys = checked_keys(np.fromiter(map(zlib.crc32, observations), np.int64) if keys is None else keys, len(masks))
+        histories = None if histories is None else checked_histories(self.spec, histories, len(masks))
         values, errors = np.full((2, *masks.shape), np.nan)
         for row in np.flatnonzero(check_positions(self.spec, observations, masks)):
             position, moves = read_row(self.spec, observations[row], masks[row])
-            results = self._futures(position, moves, int(keys[row]))
+            results = self._futures(position, moves, int(keys[row]), None if histories is None else histories[row])
             values[row, moves] = means = results.mean(axis=0)
             gaps = results[:, [means.argmax()]] - results
             errors[row, moves] = gaps.std(axis=0, ddof=1) / np.sqrt(self.effort)
         return values, errors
 
     @abstractmethod
-    def _futures(self, position: Array, moves: Array, key: int) -> Array:
+    def _futures(self, position: Array, moves: Array, key: int, history: Array | None) -> Array:
         """[future, move]: the mover's chance to win after each of its legal moves."""

@@ -96,15 +96,19 @@ class Support:
         """Each row's place in `choice_kinds`."""
         return np.zeros(len(masks), np.int64)
 
-    def value_shape(self, spec: Spec) -> tuple[int, int]:
-        """How many inputs and outputs the game's value network has."""
+    def value_shape(self, spec: Spec, kind: str = "value") -> tuple[int, int]:
+        """How many inputs and outputs the game's value network has, or with that `kind` its network for any rules."""
         raise _no_value_network(spec)
 
-    def valuer(self, weights: "Weights") -> Any:
-        """A value network in the form that the game's kernels take."""
+    def valuer(self, weights: "Weights", spec: Spec) -> Any:
+        """A value network in the form that the game's kernels take, for playing under `spec`."""
         return weights.net()
 
-    def value_kernel(self) -> Any:
+    def popular_options(self, generator: np.random.Generator) -> dict[str, Any]:
+        """Random options from the range that people play, without `players`. They may clash."""
+        return {}
+
+    def value_kernel(self, kind: str = "value") -> Any:
         """The kernel of an agent that plays by a `valuer`."""
         raise NotImplementedError
 

@@ -52,6 +52,7 @@ class Targets(ABC):
     are_chances: ClassVar[bool]  # the outputs are logits of each seat's chance to win, and not plain values
     may_shuffle: ClassVar[bool]  # positions may go to any minibatch, apart from their neighbours
     steps_per_test_game: ClassVar[int]  # see `Learner`
+    rows_for_any_rules: ClassVar[int] = 1  # how often the network for any rules is run on one position, at most
     length: int  # the most positions that one game records
     spread = 1.0  # stored with the weights
 

@@ -24,6 +24,7 @@ from chicken_envs.typed_numbers import read_number
 
 FORMAT, VERSION = "chicken-weights", 1
 LARGEST_FILE = 256 << 20
+ANY_RULES = "any-rules"
 ACTIVATIONS = {"relu": RELU, "tanh": TANH}
 _OLD_TORCH_FILE = bytes.fromhex("8a0a6cfc9c46f9206aa85019")  # its magic number, pickled
 _OWN_MODEL = "To play a model of your own, load it in a function of (spec, seed), and name that as module:factory."
@@ -76,7 +77,7 @@ class Weights:
     """A trained multilayer perceptron, with all that is needed to play it."""
 
     spec: Spec  # the rules that they were trained for
-    kind: str  # "value" scores positions; "policy" scores actions
+    kind: str  # "value" scores positions, ANY_RULES does so under every set of rules, and "policy" scores actions
     layers: list[Layer]
     activation: str = "relu"
     spread: float = 1.0  # Chickenfoot values: see `win_chance.py`
@@ -117,7 +118,7 @@ class Weights:
                 raise BadInput("Its header needs rules, and a spread above 0.")
             return cls(
                 game_spec(header.get("game", ""), **rules),
-                one_of("kind of network", header.get("kind"), ("value", "policy")),
+                one_of("kind of network", header.get("kind"), ("value", ANY_RULES, "policy")),
                 layers_of(tensors),
                 one_of("activation", header.get("activation"), list(ACTIVATIONS)),
                 spread,
@@ -131,6 +132,8 @@ class Weights:
         """How these weights' rules differ from `spec`'s; empty if they do not."""
         if spec.game != self.spec.game:
             return f"{self.spec.game}, not {spec.game}"
+        if self.kind == ANY_RULES:
+            return ""
         pairs = ((name, self.spec.rules[name], spec.rules[name]) for name in self.spec.rules | spec.rules)
         return "; ".join(f"{name}={value}, not {wanted}" for name, value, wanted in pairs if value != wanted)
 

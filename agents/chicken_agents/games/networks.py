@@ -1,24 +1,27 @@
 """An agent made of weights, and the weights that ship with the package."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from chicken_agents.core import policy
 from chicken_agents.core.agent import BuiltInAgent
 from chicken_agents.core.checks import checked_batch
-from chicken_agents.core.weights import Weights
+from chicken_agents.core.weights import ANY_RULES, Weights
 from chicken_agents.games import support
-from chicken_envs import BadInput, Spec
+from chicken_envs import BadInput, Spec, game_spec
 from chicken_envs.compiled import Array
+from chicken_envs.games.spec import PLAYERS
 
 SHIPPED_VERSION = 1  # moves whenever the shipped weights do
 
 
 def shape_of(spec: Spec, kind: str) -> tuple[int, int]:
     """How many inputs and outputs a network has."""
-    return (spec.features, spec.actions) if kind == "policy" else support(spec).value_shape(spec)
+    return (spec.features, spec.actions) if kind == "policy" else support(spec).value_shape(spec, kind)
 
 
 class NetworkAgent(BuiltInAgent):
@@ -39,9 +42,17 @@ class NetworkAgent(BuiltInAgent):
         if shape != needed:
             raise BadInput(f"{name} has {shape[0]} inputs and {shape[1]} outputs, but {spec} needs {needed}.")
         self.temperature = 1.0 if samples else weights.temperature
-        self._settings = (
-            (weights.net(), self.temperature) if weights.kind == "policy" else (support(spec).valuer(weights),)
-        )
+        self._prepare()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle of the first release holds the network in another layout, and `samples` as its last setting."""
+        vars(self).update({"temperature": float(state["_settings"][-1] is True)} | state)
+        self._prepare()
+
+    def _prepare(self) -> None:
+        spec, weights = self.spec, self.weights
+        is_policy = weights.kind == "policy"
+        self._settings = (weights.net(), self.temperature) if is_policy else (support(spec).valuer(weights, spec),)
 
     @property
     def needs_positions(self) -> bool:  # type: ignore[override]
@@ -59,37 +70,34 @@ class NetworkAgent(BuiltInAgent):
         return policy.probabilities(*checked_batch(self.spec, observations, masks), *self._settings)
 
     def _kernel(self) -> tuple[Any, ...]:
-        return policy.choose if self.weights.kind == "policy" else support(self.spec).value_kernel(), *self._settings
-
-
-def _shipped_files(game: str) -> dict[int, Path]:
-    """By the number of players."""
-    folder = support(game).shipped
-    return {int(path.stem.rpartition("-")[2]): path for path in sorted(folder.glob("*.safetensors"))} if folder else {}
+        kind = self.weights.kind
+        return policy.choose if kind == "policy" else support(self.spec).value_kernel(kind), *self._settings
 
 
 @lru_cache(maxsize=8)
-def shipped_for(game: str, players: int) -> Weights | None:
-    """The shipped weights for this many players, whatever their other rules."""
-    path = _shipped_files(game).get(players)
-    return Weights.load(path) if path else None
+def shipped_for(game: str, players: int | str) -> Weights | None:
+    """The shipped specialist for the default rules with this many players, or the network for ANY_RULES."""
+    folder = support(game).shipped
+    path = folder / f"{game}-{players}.safetensors" if folder else None
+    return Weights.load(path) if path and path.exists() else None
 
 
-def shipped_weights(spec: Spec) -> Weights | None:
-    """The shipped weights that were trained for exactly these rules, if there are any."""
-    weights = shipped_for(spec.game, spec.players)
-    return None if weights is None or weights.differences(spec) else weights
+def shipped_weights(spec: Spec) -> Weights:
+    """The specialist for exactly these rules if there is one, and otherwise the network for any rules."""
+    for weights in (shipped_for(spec.game, name) for name in (spec.players, ANY_RULES)):
+        if weights and not weights.differences(spec):
+            return weights
+    raise BadInput(f"learned has no weights for {spec.title}. Use the agent best, or train one with train.py.")
 
 
 def learned(spec: Spec, seed: int) -> NetworkAgent:
-    """The agent with the shipped weights. Refuses rules that they were not trained for."""
-    if weights := shipped_for(spec.game, spec.players):
-        if not (differences := weights.differences(spec)):
-            return NetworkAgent(spec, seed, weights, f"learned-v{SHIPPED_VERSION}")
-    elif seats := _shipped_files(spec.game):
-        differences = f"players={' or '.join(map(str, seats))}, not {spec.players}"
-    else:
-        differences = f"another game, not {spec.game}"
-    raise BadInput(
-        f"learned was trained for other rules: {differences}. Use the agent best, or train one with train.py."
-    )
+    """The agent `learned`."""
+    return NetworkAgent(spec, seed, shipped_weights(spec), f"learned-v{SHIPPED_VERSION}")
+
+
+def popular_rules(game: str, generator: np.random.Generator, players: int | None = None) -> Spec:
+    """A random set of rules from the range that people play, for `players` or for any number of seats."""
+    players = players or int(generator.integers(PLAYERS.low, PLAYERS.high + 1))
+    while True:
+        with suppress(BadInput):
+            return game_spec(game, players=players, **support(game).popular_options(generator))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from chicken_agents.core.checkpoints import weights_of
-from chicken_agents.core.weights import Weights
+from chicken_agents.core.weights import ANY_RULES, Weights
 from chicken_agents.games.networks import shape_of, shipped_for
 from chicken_agents.training.learners import LEARNERS
 from chicken_agents.training.settings import LEARNED, Settings, check_settings
@@ -15,10 +15,12 @@ from chicken_envs import BadInput, Spec, game_spec
 def _fitting_weights(spec: Spec, settings: Settings, source: str) -> Weights:
     if source != LEARNED:
         weights = Weights.load(weights_of(os.path.expanduser(source)))
-    elif shipped := shipped_for(spec.game, spec.players):
+    elif shipped := shipped_for(spec.game, ANY_RULES if settings.algo == ANY_RULES else spec.players):
         weights = shipped
+    elif not shipped_for(spec.game, ANY_RULES):
+        raise BadInput(f"learned has no weights for {spec.title}. Leave start_from out.")
     else:
-        raise BadInput(f"learned has no weights for {spec.title} with players={spec.players}. Leave start_from out.")
+        raise BadInput(f"For players={spec.players}, learned is a network of the {ANY_RULES} learner. Use that algo.")
     if weights.kind != LEARNERS[settings.algo].network or weights.activation != "relu":
         users = " or ".join(algo for algo, learner in LEARNERS.items() if learner.network == weights.kind)
         raise BadInput(f"{source} is a {weights.kind} network, for the {users} learner, with ReLU units alone.")

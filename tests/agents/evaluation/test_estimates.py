@@ -50,7 +50,7 @@ def test_a_grade_needs_a_loss_that_is_both_large_and_clear(loss, error, grade):
     assert grade_of(loss, error) == grade
 
 
-def test_playouts_find_the_exact_values_of_a_last_turn_which_heuristic_plays_perfectly():
+def test_playouts_find_the_exact_values_of_a_last_turn():
     observation, mask, _ = dice_position(SMALL, (1000, 2200), throw="1 1 4 4 6 C").observe()
     values, _ = PlayoutJudge(SMALL, 10_000, 1).values([observation], [mask])
     assert values == pytest.approx(action_values(SMALL, [observation], [mask]), abs=0.015, nan_ok=True)

@@ -5,6 +5,7 @@ import pytest
 from chicken_agents.core.checkpoints import checkpoints_of
 from chicken_agents.evaluation.matches.match import play_match
 from chicken_agents.training.run import Run
+from chicken_envs import game_spec
 from trained import finish, flags, game_words
 
 VALUE = {"hidden": "32,16", "games": 32, "batch": 256, "learning_rate": 6e-3}
@@ -43,3 +44,14 @@ def test_it_learns(tmp_path, no_curves, game, rules, settings, baseline, least):
         for weights in checkpoints_of(tmp_path)
     )
     assert before.interval[1] < least < after.interval[0]
+
+
+@pytest.mark.parametrize(
+    ("game", "rules", "steps"), [("dice", {"target": 3000}, 40_000), ("chickenfoot", {"rounds": 3}, 60_000)]
+)
+def test_the_network_for_any_rules_learns_rules_that_its_run_did_not_name(tmp_path, no_curves, game, rules, steps):
+    small = VALUE | {"algo": "any-rules", "games": 10, "steps": steps, "threads": 1, "checkpoints": 2, "test_games": 2}
+    finish(*game_words(game, **rules), *flags(out=tmp_path, **small))
+    before, *_, after = checkpoints_of(tmp_path)
+    result = play_match(game_spec(game, players=3, **rules), [after, before, before], 1500, seed=1, luck=False)
+    assert result.agents[0].interval[0] > 1 / 3

@@ -48,6 +48,7 @@ class Advice:
         judge: What the values come from.
         moves: The legal moves, best first. There are none if a throw of the dice is a bust.
         remarks: Sentences that explain why a move is missing.
+        guess: In Chickenfoot, a sentence on what the next player probably holds.
     """
 
     position: str
@@ -55,13 +56,14 @@ class Advice:
     judge: str
     moves: list[MoveAdvice]
     remarks: list[str] = field(repr=False)
+    guess: str | None = field(default=None, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         """What `advise --json` prints."""
         return {"position": self.position, "bust": not self.moves} | asdict(self)
 
     def __str__(self) -> str:
-        parts = [self.position[:1].upper() + self.position[1:], *self.remarks]
+        parts = [self.position[:1].upper() + self.position[1:], *self.remarks, *filter(None, [self.guess])]
         if self.moves:
             parts.insert(1, choices_table([asdict(move) for move in self.moves], self.exact))
             parts.append(how_sure(self.exact))
@@ -105,7 +107,8 @@ def advise(
     table = game if isinstance(game, Table) else _position(game, scores, details)
     spec, found = table.game_spec, hint(table, effort=effort, threads=threads, show_progress=show_progress)
     position, moves = spec.position(table.view(table.to_move or 0)), [MoveAdvice(**move) for move in found["moves"]]
-    return Advice(position, found["exact"], found["judge"], moves, support(spec).advisor().remarks(table))
+    remarks = support(spec).advisor().remarks(table)
+    return Advice(position, found["exact"], found["judge"], moves, remarks, found["guess"])
 
 
 def _position(game: Spec | str, scores: Sequence[int] | None, details: dict[str, Any]) -> Table:

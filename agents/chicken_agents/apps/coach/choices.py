@@ -1,5 +1,6 @@
 """Every choice of the seat to move, best first."""
 
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -14,13 +15,17 @@ from chicken_envs import BadInput, Table
 from chicken_envs.compiled import Array
 
 
-def _values(judge: Judge, tables: list[Table]) -> tuple[Array, Array]:
+def values_at(judge: Judge, tables: list[Table]) -> tuple[Array, Array]:
+    """`Judge.values` for the seat to move at each table."""
     observations, masks, _ = (np.array(part) for part in zip(*(table.observe() for table in tables), strict=True))
-    return judge.values(observations, masks, keys_for(observations, "pick"))
+    histories = None
+    with suppress(BadInput):  # a table from a batch may not have kept the start of its round
+        histories = np.array([table.history(table.to_move or 0) for table in tables])
+    return judge.values(observations, masks, keys_for(observations, "pick"), histories)
 
 
 def _best_moves(judge: Judge, tables: list[Table]) -> list[str]:
-    best = np.nanargmax(_values(judge, tables)[0], axis=1) if tables else []
+    best = np.nanargmax(values_at(judge, tables)[0], axis=1) if tables else []
     return [table.game_spec.action_names[action] for table, action in zip(tables, best, strict=True)]
 
 
@@ -33,7 +38,7 @@ def choices(judge: Judge, table: Table) -> list[dict[str, Any]]:
         raise BadInput("The game is over, so there is no move to choose.")
     if not table.legal_actions():  # a throw that was typed in, and is a bust
         return []
-    (values,), (errors,) = _values(judge, [table])
+    (values,), (errors,) = values_at(judge, [table])
     actions = sorted(table.legal_actions(), key=lambda action: -values[action])
     spec = table.game_spec
     follow_ups = support(spec).advisor().follow_ups(table, partial(_best_moves, judge))

@@ -11,7 +11,11 @@ from chicken_envs import Table
 def hint(
     table: Table, *, effort: int | None = None, threads: int | None = None, show_progress: bool = False
 ) -> dict[str, Any]:
-    """`{"exact", "judge", "moves"}`, best first, from what that seat can see. See `choices` for a move's keys."""
+    """`{"exact", "judge", "moves", "guess"}`, from what that seat can see.
+
+    The moves come best first, with the keys of `choices`. `guess` is a sentence on the hidden tiles, or `None`.
+    """
     spec = table.game_spec
     referee = judge(spec, effort=effort or support(spec).hint_effort, threads=threads, show_progress=show_progress)
-    return {"exact": referee.exact, "judge": referee.name, "moves": choices(referee, table)}
+    moves, guess = choices(referee, table), support(spec).advisor().hidden_guess(table)
+    return {"exact": referee.exact, "judge": referee.name, "moves": moves, "guess": guess}

@@ -10,13 +10,14 @@ from typing import Any
 
 import numpy as np
 
+from chicken_agents.apps.coach.choices import values_at
 from chicken_agents.apps.data_folder import games_in
 from chicken_agents.core.judge import Judge
 from chicken_agents.core.progress import progress_bar
 from chicken_agents.core.reports.console import captured, new_console
-from chicken_agents.evaluation.grading.decisions import Decisions, decisions_of, shares_of
+from chicken_agents.evaluation.grading.decisions import Decisions, decisions_of, histories_of, shares_of
 from chicken_agents.evaluation.grading.judges import judge
-from chicken_agents.evaluation.grading.losses import Losses, grade_of, keys_for, losses_of
+from chicken_agents.evaluation.grading.losses import Losses, grade_of, losses_of
 from chicken_envs import BadInput, Record
 from chicken_envs.files import AnyPath, write_whole
 from chicken_envs.saves import pick_game
@@ -178,7 +179,7 @@ def review_game(
         raise BadInput("A number picks a game from a file or folder. Give a record by itself.")
     spec, decisions = record.spec, decisions_of(record)
     referee = judge(spec, effort=effort, threads=threads, show_progress=show_progress)
-    losses = _judged(referee, decisions, show_progress)
+    losses = _judged(referee, record, decisions, show_progress)
     start, *chances = _chances(referee, record, decisions, losses)
     unforced, clear = decisions.unforced, losses.clear
     moves = [
@@ -200,13 +201,12 @@ def review_game(
     return Review(referee.exact, referee.name, list(record.players), start, moves, seats, record)
 
 
-def _judged(referee: Judge, decisions: Decisions, show_progress: bool) -> Losses:
-    count, parts = len(decisions.actions), []
+def _judged(referee: Judge, record: Record, decisions: Decisions, show_progress: bool) -> Losses:
+    count, parts, histories = len(decisions.actions), [], None if referee.exact else histories_of(record)
     with progress_bar("Reviewing", count, show_progress and not referee.exact) as update:
         for rows in np.array_split(np.arange(count), 1 if referee.exact else PROGRESS_STEPS):
-            parts.append(
-                losses_of(referee, decisions.observations[rows], decisions.masks[rows], decisions.actions[rows])
-            )
+            asked = decisions.observations[rows], decisions.masks[rows], decisions.actions[rows]
+            parts.append(losses_of(referee, *asked, None if histories is None else histories[rows]))
             update(count * len(parts) / PROGRESS_STEPS)
     return Losses(*map(np.concatenate, zip(*parts, strict=True)))
 
@@ -216,9 +216,8 @@ def _chances(referee: Judge, record: Record, decisions: Decisions, losses: Losse
     players, end = record.spec.players, decisions.end
     movers, values = decisions.seats.tolist(), np.clip(losses.played + losses.loss, 0, 1).tolist()
     if end.to_move is not None:
-        observation, mask = (part[None] for part in end.observe()[:2])
         movers.append(end.to_move)
-        values.append(float(np.nanmax(referee.values(observation, mask, keys_for(observation, "pick"))[0])))
+        values.append(float(np.nanmax(values_at(referee, [end])[0])))
     chances: list[Chances] = []
     for made, (mover, value) in enumerate(zip(movers, values, strict=True)):
         known: Chances = [1 - value if referee.exact else None] * players

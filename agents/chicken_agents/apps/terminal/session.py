@@ -132,4 +132,6 @@ class Session:
             move | {"spoken": f"{menu.actions.index(move['action']) + 1}) {move['spoken']}"} for move in advice["moves"]
         ]
         self.console.out(choices_table(moves, advice["exact"]))
+        if advice["guess"]:
+            self.console.print(advice["guess"])
         self.console.print(how_sure(advice["exact"]), style="dim")

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from chicken_envs import Record, Table
 from chicken_envs.compiled import Array
 from chicken_envs.replaying import fast_forward
@@ -27,6 +29,14 @@ def decisions_of(record: Record) -> Decisions:
     table = next(Table.replay(record))
     made = fast_forward(table, record, len(record.moves), keep_rows=True)
     return Decisions(made.seats, made.observations, made.masks, made.actions, made.states, table)
+
+
+def histories_of(record: Record) -> Array:
+    """Each move's history, as its mover saw it."""
+    histories = np.zeros((len(record.moves), record.spec.history_length), np.int16)
+    for history, move, table in zip(histories, record.moves, Table.replay(record), strict=False):
+        history[:] = table.history(move.seat)
+    return histories
 
 
 def shares_of(table: Table) -> list[float] | None:

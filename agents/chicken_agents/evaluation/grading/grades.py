@@ -10,7 +10,7 @@ import numpy as np
 from chicken_agents.core.agent import BuiltInAgent
 from chicken_agents.core.progress import progress_bar
 from chicken_agents.core.statistics.intervals import bounded_interval, luck_free_interval
-from chicken_agents.evaluation.grading.decisions import decisions_of
+from chicken_agents.evaluation.grading.decisions import decisions_of, histories_of
 from chicken_agents.evaluation.grading.judges import judge
 from chicken_agents.evaluation.grading.totals import Figure, Grade, LossTotals, MadeChoices
 from chicken_agents.games import support
@@ -93,7 +93,8 @@ def _name(given: Any, agent: Agent) -> str:
 def _play(totals: LossTotals, player: Agent, rival: Agent, seed: int, numbers: Array) -> Array:
     """Plays these games of the seed. Returns the player's share of each win, or NaN where nobody won."""
     spec, size = totals.spec, len(numbers)
-    batch = Batch(spec, size, seed=seed, autoreset=False, history=wants_context(player) or wants_context(rival))
+    has_histories = wants_context(player) or wants_context(rival) or not totals.judge.exact
+    batch = Batch(spec, size, seed=seed, autoreset=False, history=has_histories)
     batch.restart(numbers=numbers)
     seats, games = numbers % spec.players, totals.new_games(numbers.tolist())
     while (playing := ~batch.over).any():
@@ -103,7 +104,8 @@ def _play(totals: LossTotals, player: Agent, rival: Agent, seed: int, numbers: A
                 actions[rows] = batch.ask(agent, rows)[rows]
         rows = np.flatnonzero(own & (batch.masks.sum(axis=1) > 1))
         view = partial(_view, spec, batch.states[rows])
-        choices = MadeChoices(games[rows], batch.observations[rows], batch.masks[rows], actions[rows], view)
+        histories = None if totals.judge.exact else batch.context.histories[rows]
+        choices = MadeChoices(games[rows], batch.observations[rows], batch.masks[rows], actions[rows], view, histories)
         batch.step(actions)
         totals.add(choices)
     winners = batch.winners.sum(axis=1)
@@ -152,6 +154,7 @@ def grade_records(
     with progress_bar("Grading", len(games), show_progress) as update:
         for done, record in enumerate(games):
             decisions = decisions_of(record)
+            histories = None if judge_for(record.spec).exact else histories_of(record)
             for seat, name in enumerate(record.players):
                 totals, rows = (
                     by_player[record.spec, name],
@@ -159,8 +162,8 @@ def grade_records(
                 )
                 game = totals.new_games([done if record.seed is None else (record.seed, record.number)])
                 asked = decisions.observations[rows], decisions.masks[rows], decisions.actions[rows]
-                totals.add(
-                    MadeChoices(game.repeat(len(rows)), *asked, partial(_view, record.spec, decisions.states[rows]))
-                )
+                view = partial(_view, record.spec, decisions.states[rows])
+                told = None if histories is None else histories[rows]
+                totals.add(MadeChoices(game.repeat(len(rows)), *asked, view, told))
             update(done + 1)
     return [totals.grade(name) for (_, name), totals in by_player.items()]

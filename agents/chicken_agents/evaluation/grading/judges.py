@@ -27,7 +27,7 @@ def judge(env: Any, *, effort: int | None = None, threads: int | None = None, sh
     return support(spec).judge(spec, effort, threads, show_progress)
 
 
-def action_values(env: Any, observations: Any, masks: Any, keys: Any = None) -> Array:
+def action_values(env: Any, observations: Any, masks: Any, keys: Any = None, histories: Any = None) -> Array:
     """Gives the mover's chance to win after each legal action.
 
     The values are exact for two-player dice, which is solved on first use. Elsewhere they are estimates, and `judge`
@@ -38,6 +38,8 @@ def action_values(env: Any, observations: Any, masks: Any, keys: Any = None) -> 
         observations: (rows, features), as the environment gave them, and not normalised.
         masks: (rows, actions), their legal actions.
         keys: A number for each row, which picks an estimate's samples. By default they follow from the position.
+        histories: The rows' histories, as a context has them. Chickenfoot's estimates then read the rivals' hands
+            from their plays.
 
     Returns:
         (rows, actions), with NaN at illegal actions.
@@ -48,4 +50,4 @@ def action_values(env: Any, observations: Any, masks: Any, keys: Any = None) -> 
         >>> round(float(action_values(games, games.observations, games.masks)[0, 0]), 4)  # the first roll
         0.5609
     """
-    return judge(env, show_progress=True).values(observations, masks, keys)[0]
+    return judge(env, show_progress=True).values(observations, masks, keys, histories)[0]

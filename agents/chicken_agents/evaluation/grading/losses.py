@@ -38,7 +38,9 @@ def keys_for(observations: Array, purpose: str) -> Array:
     return np.frombuffer(b"".join(digests), "<i8").astype(np.int64)
 
 
-def losses_of(judge: Judge, observations: Array, masks: Array, actions: Array) -> Losses:
+def losses_of(
+    judge: Judge, observations: Array, masks: Array, actions: Array, histories: Array | None = None
+) -> Losses:
     """Compares each action with the judge's choice.
 
     The highest of several noisy values is too high, so it would charge even a perfect player. An estimating judge
@@ -47,14 +49,13 @@ def losses_of(judge: Judge, observations: Array, masks: Array, actions: Array) -
     rows = np.arange(len(actions))
     if not len(rows):
         return Losses(np.zeros(0), np.zeros(0), np.zeros(0), rows)
-    values, _ = judge.values(observations, masks, None if judge.exact else keys_for(observations, "pick"))
+    values, _ = judge.values(observations, masks, None if judge.exact else keys_for(observations, "pick"), histories)
     better, played = np.nanargmax(values, axis=1), values[rows, actions]
     loss, error = values[rows, better] - played, np.zeros(len(rows))
     disputed = np.flatnonzero(loss > 0)
     if not judge.exact and len(disputed):
-        again, errors = judge.values(
-            observations[disputed], masks[disputed], keys_for(observations[disputed], "measure")
-        )
+        seen, told = observations[disputed], None if histories is None else histories[disputed]
+        again, errors = judge.values(seen, masks[disputed], keys_for(seen, "measure"), told)
         picked, made = ((np.arange(len(disputed)), moves[disputed]) for moves in (better, actions))
         played[disputed], loss[disputed] = again[made], again[picked] - again[made]
         error[disputed] = np.hypot(errors[picked], errors[made])  # each is measured from this sample's own best

@@ -119,6 +119,7 @@ class MadeChoices(NamedTuple):
     masks: Array
     actions: Array
     view: Callable[[int], View]  # of a row, before its move
+    histories: Array | None = None
 
 
 def ratio(tops: Array, bottoms: Array) -> Figure:
@@ -156,7 +157,7 @@ class LossTotals:
         return self._losses[: len(self._group_of)].sum(axis=1)
 
     def add(self, choices: MadeChoices) -> None:
-        losses = losses_of(self.judge, choices.observations, choices.masks, choices.actions)
+        losses = losses_of(self.judge, choices.observations, choices.masks, choices.actions, choices.histories)
         cells = choices.games, support(self.spec).kinds_of(self.spec, choices.observations, choices.masks)
         np.add.at(self._losses, cells, losses.loss)
         np.add.at(self._moves, cells, 1)

@@ -3,9 +3,8 @@
 import numpy as np
 
 from chicken_agents.core.judge import SamplingJudge
-from chicken_agents.games.chickenfoot.search.evaluator import Evaluator, world_keys
+from chicken_agents.games.chickenfoot.search.evaluator import VERSION, Evaluator
 from chicken_agents.games.chickenfoot.win_chance import win_chance
-from chicken_agents.games.networks import SHIPPED_VERSION
 from chicken_envs import Spec
 from chicken_envs.compiled.jit import Array
 
@@ -18,13 +17,14 @@ class SearchJudge(SamplingJudge):
 
     def __init__(self, spec: Spec, effort: int | None, threads: int) -> None:
         super().__init__(spec, effort or WORLDS, threads)
-        self.name = f"search-v{SHIPPED_VERSION} in {self.effort} worlds"
+        self.name = f"search-v{VERSION} in {self.effort} worlds"
         self._evaluator = Evaluator(spec, in_chances=True)
 
-    def _futures(self, position: Array, moves: Array, key: int) -> Array:
+    def _futures(self, position: Array, moves: Array, key: int, history: Array | None) -> Array:
         margins = self._evaluator.solve(position, moves, NODES)
         if margins is None:
-            return self._evaluator.roll_out(position, moves, world_keys(key, self.effort), self.threads)
+            worlds = self._evaluator.worlds(position, history, self.effort, key)
+            return self._evaluator.roll_out(position, moves, worlds, self.threads)
         return np.tile([self._chance(position[0], margin) for margin in margins], (self.effort, 1))
 
     def _chance(self, game: np.void, margin: int) -> float:

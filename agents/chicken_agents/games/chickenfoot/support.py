@@ -10,6 +10,7 @@ from chicken_agents.core.advisor import Advisor
 from chicken_agents.core.presenter import Presenter
 from chicken_agents.core.support import Support
 from chicken_agents.games.chickenfoot.play_statistics import STATISTICS
+from chicken_agents.games.chickenfoot.popular_rules import popular_options
 from chicken_agents.games.chickenfoot.scripted import Heuristic, Novice
 from chicken_agents.games.chickenfoot.tasks import TASKS
 from chicken_agents.games.chickenfoot.training_defaults import TRAINING_DEFAULTS
@@ -84,17 +85,20 @@ class ChickenfootSupport(Support):
     def kinds_of(self, spec: Spec, observations: Array, masks: Array) -> Array:
         return (observations[:, spec.fields["boneyard"].start] == 0).astype(np.int64)
 
-    def value_shape(self, spec: Spec) -> tuple[int, int]:
-        from chicken_agents.games.chickenfoot.features.inputs import UNSEEN, input_range
+    def value_shape(self, spec: Spec, kind: str = "value") -> tuple[int, int]:
+        from chicken_agents.games.chickenfoot.features.inputs import blank_unseen, input_range
 
-        return input_range(np.zeros(1, spec.STATE), spec.rulebook, np.zeros(1, UNSEEN)), 1
+        return input_range(np.zeros(1, spec.STATE), spec.rulebook, blank_unseen(kind != "value", 1.0)), 1
 
-    def valuer(self, weights: "Weights") -> Any:
+    def valuer(self, weights: "Weights", spec: Spec) -> Any:
         from chicken_agents.games.chickenfoot.value_network import valuer_of
 
-        return valuer_of(weights)
+        return valuer_of(weights, spec)
 
-    def value_kernel(self) -> Any:
+    def popular_options(self, generator: np.random.Generator) -> dict[str, Any]:
+        return popular_options(generator)
+
+    def value_kernel(self, kind: str = "value") -> Any:
         from chicken_agents.games.chickenfoot.value_network import choose
 
         return choose

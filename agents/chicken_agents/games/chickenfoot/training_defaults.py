@@ -11,6 +11,7 @@ TRAINING_DEFAULTS: dict[str, dict[str, Any]] = {
         "lambda_": 0.35,
         "foresight": 0.5,
     },
+    "any-rules": {"hidden": (96, 32), "learning_rate": 6e-3, "games": 160, "batch": 2560, "lambda_": 0.35},
     "ppo": {"shaping": 20.0, "gamma": 0.9},
     "selfplay-ppo": {"shaping": 40.0, "critic": "state"},
 }

@@ -6,8 +6,10 @@ import numpy as np
 
 from chicken_agents.core.mlp import LANES, WIDEST, Inputs, Net, first_sums, forward
 from chicken_agents.core.row_loop import row_loop
-from chicken_agents.core.weights import Weights
-from chicken_agents.games.chickenfoot.features.inputs import UNSEEN, describe_table, describe_unseen
+from chicken_agents.core.weights import ANY_RULES, Weights
+from chicken_agents.games.chickenfoot.features.inputs import blank_unseen, describe_table, describe_unseen
+from chicken_agents.games.chickenfoot.win_chance import round_spread
+from chicken_envs import Spec
 from chicken_envs.compiled import Array, Rules, State, copy_into, copy_of, inner, jit, scratch
 from chicken_envs.games.chickenfoot.rules import lay
 from chicken_envs.games.interface import MOST_MOVES
@@ -19,8 +21,11 @@ class Valuer(NamedTuple):
     unseen: Array  # one blank UNSEEN record, to copy
 
 
-def valuer_of(weights: Weights) -> Valuer:
-    return Valuer(weights.net(), weights.spread, np.zeros(1, UNSEEN))
+def valuer_of(weights: Weights, spec: Spec) -> Valuer:
+    """The weights as the kernels here take them."""
+    any_rules = weights.kind == ANY_RULES
+    spread = round_spread(spec) if any_rules else weights.spread
+    return Valuer(weights.net(), spread, blank_unseen(any_rules, spread))
 
 
 @jit

@@ -68,3 +68,10 @@ def round_worth(game: State, rules: Rules, seat: int, spread: float, totals: Arr
         margin += totals[other] - game.scores[other] - totals[seat] + game.scores[seat]
     for_pips = 0.3 * max(0.0, 1 - before * (1 - before) / DECIDED) * margin / (spread * (rules.players - 1))
     return (after - before) / stake(game, rules, before) + for_pips
+
+
+@inner
+def chance_of_worth(game: State, rules: Rules, seat: int, spread: float, worth: float) -> float:
+    """The chance to win that goes with a worth of the round that `game` is in."""
+    before = chance_before(game, rules, seat, spread)
+    return min(max(before + worth * stake(game, rules, before), 0.0), 1.0)

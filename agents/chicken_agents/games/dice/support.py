@@ -11,6 +11,7 @@ from chicken_agents.core.advisor import Advisor
 from chicken_agents.core.presenter import Presenter
 from chicken_agents.core.support import Support
 from chicken_agents.games.dice.play_statistics import STATISTICS
+from chicken_agents.games.dice.popular_rules import popular_options
 from chicken_agents.games.dice.scripted import Heuristic, Novice
 from chicken_agents.games.dice.tasks import TASKS
 from chicken_agents.games.dice.training_defaults import TRAINING_DEFAULTS
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from chicken_agents.core.judge import Judge
     from chicken_agents.core.solved_game import SolvedGame
     from chicken_agents.core.trajectories import Targets
+    from chicken_agents.core.weights import Weights
 
 
 class DiceSupport(Support):
@@ -31,7 +33,7 @@ class DiceSupport(Support):
     tasks = TASKS
     play_statistics = STATISTICS
     choice_kinds = ("keeps", "bank or roll", "steals")
-    hint_effort = 4000
+    hint_effort = 1000
 
     def presenter(self) -> Presenter:
         from chicken_agents.games.dice.presenter import DicePresenter
@@ -39,9 +41,7 @@ class DiceSupport(Support):
         return DicePresenter()
 
     def best(self, spec: Spec) -> str:
-        from chicken_agents.games.networks import shipped_weights
-
-        return "optimal" if self.can_solve(spec) else "learned" if shipped_weights(spec) else "heuristic"
+        return "optimal" if self.can_solve(spec) else "learned"
 
     def optimal(self, spec: Spec, seed: int) -> Agent:
         from chicken_agents.games.dice.optimal import Optimal
@@ -86,15 +86,24 @@ class DiceSupport(Support):
     def kinds_of(self, spec: Spec, observations: Array, masks: Array) -> Array:
         return np.where(masks[:, FIRST_KEEP:].any(axis=1), 0, np.where(masks[:, BANK], 1, 2))
 
-    def value_shape(self, spec: Spec) -> tuple[int, int]:
+    def value_shape(self, spec: Spec, kind: str = "value") -> tuple[int, int]:
+        from chicken_agents.games.dice.any_rules import INPUTS
         from chicken_agents.games.dice.value_network import input_range
 
-        return input_range(np.zeros(1, spec.STATE), spec.rulebook), spec.players
+        return (input_range(np.zeros(1, spec.STATE), spec.rulebook), spec.players) if kind == "value" else (INPUTS, 1)
 
-    def value_kernel(self) -> Any:
-        from chicken_agents.games.dice.value_network import choose
+    def valuer(self, weights: "Weights", spec: Spec) -> Any:
+        from chicken_agents.games.dice.value_network import valuer_of
 
-        return choose
+        return valuer_of(weights, spec)
+
+    def popular_options(self, generator: np.random.Generator) -> dict[str, Any]:
+        return popular_options(generator)
+
+    def value_kernel(self, kind: str = "value") -> Any:
+        from chicken_agents.games.dice import lookahead, value_network
+
+        return value_network.choose if kind == "value" else lookahead.choose
 
     def value_targets(self) -> "type[Targets]":
         from chicken_agents.games.dice.targets import DiceTargets

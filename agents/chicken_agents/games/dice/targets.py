@@ -6,41 +6,17 @@ next position that was really reached lies from its own target.
 
 import numpy as np
 
-from chicken_agents.core.mlp import Inputs, Net
+from chicken_agents.core.mlp import Inputs
 from chicken_agents.core.trajectories import Targets, Trajectories, learner_move
-from chicken_agents.games.dice.odds import MOST_BRANCHES, MOST_GAINS, hand_of, odds_of
-from chicken_agents.games.dice.value_network import after_move, after_turn, before_throw, best_move, describe
+from chicken_agents.games.dice.any_rules import describe_race, describe_seat, is_contender, size_up
+from chicken_agents.games.dice.lookahead import back_up
+from chicken_agents.games.dice.value_network import Valuer, before_throw, best_move, describe
 from chicken_envs import Spec
-from chicken_envs.compiled import Array, Rules, State, copy_into, copy_of, inner, jit, scratch
-from chicken_envs.games.dice.rules import bust, list_moves, move
-from chicken_envs.games.dice.state import KEEPING, POINT, ROLL, STEAL
+from chicken_envs.compiled import Array, copy_into, copy_of, jit, scratch
+from chicken_envs.games.dice.rules import list_moves, move
+from chicken_envs.games.dice.state import POINT, ROLL, STEAL
 from chicken_envs.games.interface import MOST_MOVES, MOST_SEATS, PLAYING, seat_after
 from chicken_envs.games.kernels import LEAVE
-
-_GAINS_BY_SEAT = MOST_GAINS * MOST_SEATS
-
-
-@inner
-def back_up(position: State, rules: Rules, odds: Rules, net: Net, chances: Array) -> None:
-    """Writes every seat's mean chance over the throw that `position` is about to make."""
-    game, hand, seat = copy_of(position), hand_of(position), position.to_move + 0
-    after, best = scratch(_GAINS_BY_SEAT, np.float64), scratch(MOST_BRANCHES, np.int32)
-    shares = scratch(MOST_GAINS, np.float64)
-    game.chance_due, game.phase = False, KEEPING
-    for gain in range(odds.gains[hand]):
-        after_move(game, rules, net, odds.keep[hand, gain] + 0, after[gain * MOST_SEATS :])
-        shares[gain] = 0
-    for branch in range(1, odds.branches[hand]):
-        parent, gain = odds.parent[hand, branch], odds.gain[hand, branch] + 0
-        inherited = best[parent] if parent else gain
-        best[branch] = gain if after[gain * MOST_SEATS + seat] > after[inherited * MOST_SEATS + seat] else inherited
-        shares[best[branch]] += odds.chance[hand, branch]
-    bust(game, rules)
-    after_turn(game, rules, net, chances)
-    for each in range(rules.players):
-        chances[each] *= odds.bust[hand]
-        for gain in range(odds.gains[hand]):
-            chances[each] += shares[gain] * after[gain * MOST_SEATS + each]
 
 
 @jit
@@ -49,8 +25,7 @@ def move_and_record(
     last: int,
     games: Array,
     rulebook: Array,
-    net: Net,
-    book: Array,
+    valuer: Valuer,
     epsilon: float,
     played: Trajectories,
     actions: Array,
@@ -64,17 +39,17 @@ def move_and_record(
             continue
         count = list_moves(game, rules, moves)
         played.choices[row] += count > 1 and actions[row] == LEAVE
-        favourite = best_move(game, rules, net, moves, count)
+        favourite = best_move(game, rules, valuer, moves, count)
         actions[row] = action = learner_move(game, actions[row], favourite, moves[:count], epsilon)
         played.strayed[row] |= action != favourite
         if action in (ROLL, STEAL):
             position = played.positions[row, step]
             copy_into(position, game)
             move(position, rules, action)
-            before_throw(position, rules, net, position.turn_points + 0, chances)
+            before_throw(position, rules, valuer, position.turn_points + 0, chances)
             for seat in range(rules.players):
                 played.valued[row, step, seat] = chances[seat]
-            back_up(position, rules, book[0], net, chances)
+            back_up(position, rules, valuer, chances)
             for seat in range(rules.players):
                 played.backed_up[row, step, seat] = chances[seat]
             played.follows[row, step], played.strayed[row] = not played.strayed[row], False
@@ -82,7 +57,7 @@ def move_and_record(
 
 
 @jit
-def lambda_returns(games: Array, rulebook: Array, net: Net, lambda_: float, played: Trajectories) -> None:
+def lambda_returns(games: Array, rulebook: Array, valuer: Valuer, lambda_: float, played: Trajectories) -> None:
     """Writes the targets, with the seats in order from the thrower as the network gives them."""
     rules, surprise = rulebook[0], scratch(MOST_SEATS, np.float64)
     for row in range(len(games)):
@@ -97,7 +72,7 @@ def lambda_returns(games: Array, rulebook: Array, net: Net, lambda_: float, play
 
 @jit
 def list_inputs(
-    positions: Array, rulebook: Array, net: Net, chosen: Array, places: Array, values: Array, starts: Array
+    positions: Array, rulebook: Array, valuer: Valuer, chosen: Array, places: Array, values: Array, starts: Array
 ) -> None:
     """Lists the inputs of the `chosen` positions one after another."""
     for index in range(len(chosen)):
@@ -106,13 +81,33 @@ def list_inputs(
         starts[index + 1] = start + describe(position, rulebook[0], position.turn_points, inputs)[0]
 
 
+@jit
+def list_seats(
+    positions: Array, rulebook: Array, valuer: Valuer, chosen: Array, places: Array, values: Array, starts: Array
+) -> None:
+    """The same for the network for any rules, with MOST_SEATS rows a position. A seat that cannot win has no inputs."""
+    rules, tables, race = rulebook[0], valuer.tables, copy_of(valuer.tables.race[0])
+    for index in range(len(chosen)):
+        position = positions[chosen[index]]
+        turn = position.turn_points + 0
+        size_up(position, rules, tables, turn, race)
+        for place in range(MOST_SEATS):
+            row = index * MOST_SEATS + place
+            inputs, count = Inputs(places[starts[row] :], values[starts[row] :]), 0
+            if is_contender(position, rules, place):
+                count = describe_seat(position, rules, tables, turn, race, place, inputs)
+                count = describe_race(position, rules, tables, turn, race, inputs, count)
+            starts[row + 1] = starts[row] + count
+
+
 class DiceTargets(Targets):
     are_chances = may_shuffle = True
     steps_per_test_game = 800
+    rows_for_any_rules = MOST_SEATS
 
     def __init__(self, spec: Spec, lambda_: float, foresight: float, epsilon: float) -> None:
         super().__init__(spec, lambda_, foresight, epsilon)
-        self.length, self._odds = spec.players * (50 + spec.rules["target"] // 100), odds_of(spec)
+        self.length = spec.players * (50 + spec.rules["target"] // 100)
 
     def vary_starts(self, games: Array, generator: np.random.Generator) -> None:
         """Starts a quarter of the games from random scores, so that endings are met from the first."""
@@ -122,12 +117,19 @@ class DiceTargets(Targets):
         games["leader"] = games["scores"].argmax(axis=1)
 
     def move(
-        self, first: int, last: int, games: Array, valuer: Net, is_self_play: bool, played: Trajectories, actions: Array
+        self,
+        first: int,
+        last: int,
+        games: Array,
+        valuer: Valuer,
+        is_self_play: bool,
+        played: Trajectories,
+        actions: Array,
     ) -> None:
-        move_and_record(first, last, games, self.spec.rulebook, valuer, self._odds, self.epsilon, played, actions)
+        move_and_record(first, last, games, self.spec.rulebook, valuer, self.epsilon, played, actions)
 
-    def write_targets(self, games: Array, valuer: Net, played: Trajectories) -> None:
+    def write_targets(self, games: Array, valuer: Valuer, played: Trajectories) -> None:
         lambda_returns(games, self.spec.rulebook, valuer, self.lambda_, played)
 
-    def list_inputs(self, positions: Array, valuer: Net, chosen: Array, *inputs: Array) -> None:
-        list_inputs(positions, self.spec.rulebook, valuer, chosen, *inputs)
+    def list_inputs(self, positions: Array, valuer: Valuer, chosen: Array, *inputs: Array) -> None:
+        (list_seats if valuer.any_rules else list_inputs)(positions, self.spec.rulebook, valuer, chosen, *inputs)

@@ -12,6 +12,15 @@ TRAINING_DEFAULTS: dict[str, dict[str, Any]] = {
         "lambda_": 0.5,
         "epsilon": 0.05,
     },
+    "any-rules": {
+        "hidden": (64, 32),
+        "learning_rate": 4e-3,
+        "games": 128,
+        "batch": 512,
+        "epochs": 2,
+        "lambda_": 0.85,
+        "epsilon": 0.04,
+    },
     "ppo": {"shaping": 1.0},
     "selfplay-ppo": {"shaping": 0.2, "rollout": 8, "lambda_": 0.5, "learning_rate": 6e-3},
 }

@@ -10,10 +10,12 @@ class Algorithm(NamedTuple):
     own_settings: tuple[str, ...]  # those that it uses, and some other learner does not
 
 
+_VALUE_SETTINGS = ("device", "epsilon", "foresight")
 _PPO_SETTINGS = ("ent_coef", "rollout", "gamma", "shaping", "clip_range", "vf_coef", "max_grad_norm")
 
 LEARNERS = {
-    "value": Algorithm(f"{__name__}.value:ValueLearner", "value", {}, ("device", "epsilon", "foresight")),
+    "value": Algorithm(f"{__name__}.value:ValueLearner", "value", {}, _VALUE_SETTINGS),
+    "any-rules": Algorithm(f"{__name__}.any_rules:AnyRulesLearner", "any-rules", {}, _VALUE_SETTINGS),
     "ppo": Algorithm(
         f"{__name__}.ppo:PpoLearner",
         "policy",

@@ -10,9 +10,9 @@ from serving import ask_for_game, new_game
 @pytest.mark.parametrize(
     ("game", "rules", "left_out"),
     [
-        ("dice", {"players": 2, "target": 1000, "opening": 300}, {"learned"}),
+        ("dice", {"players": 2, "target": 1000, "opening": 300}, set()),
         ("dice", {"players": 3}, {"optimal"}),
-        ("chickenfoot", {"players": 5, "max_pip": 9}, {"learned"}),
+        ("chickenfoot", {"players": 5, "max_pip": 9}, set()),
     ],
 )
 def test_exactly_the_agents_that_are_offered_can_start_a_game(server, game, rules, left_out):

@@ -71,6 +71,7 @@ def test_a_true_story_gives_the_true_position(options, hand, style):
         )
         found = chickenfoot_position(spec, tiles, moves, double=view["double"], scores=view["scores"])
         assert found.observe(0)[0].tolist() == table.observe(0)[0].tolist(), (tiles, moves)
+        assert found.history(0).tolist() == table.history(0).tolist(), (tiles, moves)
         checked += 1
     assert checked > 3
 

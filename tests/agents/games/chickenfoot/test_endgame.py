@@ -5,7 +5,7 @@ import pytest
 
 from chicken_agents.core.row_loop import read_row
 from chicken_agents.games.chickenfoot.search.endgame import solve_endgame
-from chicken_agents.games.chickenfoot.search.evaluator import Evaluator, world_keys
+from chicken_agents.games.chickenfoot.search.evaluator import Evaluator
 from chicken_envs import game_spec, load_agent
 from playing import positions
 
@@ -53,7 +53,7 @@ def test_rollouts_end_in_the_solved_result():
     for table in endgames(spec, 60, 8):
         position, plays = read_row(spec, *table.observe()[:2])
         chances = [(1 + np.sign(margin_after(table, int(play)))) / 2 for play in plays]
-        assert evaluator.roll_out(position, plays, world_keys(1, 3), 2).tolist() == [chances] * 3
+        assert evaluator.roll_out(position, plays, evaluator.worlds(position, None, 3, 1), 2).tolist() == [chances] * 3
         outcomes.update(chances)
     assert outcomes >= {0, 1}
 

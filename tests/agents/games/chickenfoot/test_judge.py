@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from chicken_agents import action_values, grade_agent, review_game
+from chicken_agents import action_values, advise, grade_agent, review_game
 from chicken_agents.apps.coach.hints import hint
-from chicken_envs import game_spec, write_records
+from chicken_envs import BadInput, Table, game_spec, write_records
 from judged import as_json, evaluate, played, refusal
 from playing import positions
 
@@ -71,3 +71,24 @@ def test_advice_shows_its_uncertainty():
     assert "% ± " in evaluate(*ASKED).out
     assert "Give your tiles" in refusal("advise", "chickenfoot")
     assert "from 30 to" in refusal(*ASKED, "--effort", 2)
+
+
+def test_advice_says_what_the_rival_probably_holds():
+    assert advise("chickenfoot", hand="6-6 6-1 5-0 4-4 4-1 3-2 1-0", effort=30).guess is None
+    advice = advise("chickenfoot", hand="6-4 6-1 5-0 4-4 4-1 3-2", moves="6-6, 6-5, draw", effort=30)
+    assert advice.guess.startswith("Your rival has no 6")
+    assert advice.guess in str(advice)
+    guesses = [hint(table, effort=30)["guess"] for table in positions(SHORT) if len(table.legal_actions()) > 1]
+    assert any("probably holds" in guess for guess in guesses if guess)
+
+
+def test_the_judge_reads_the_plays_of_a_history():
+    table = [table.copy() for table in positions(SHORT) if len(table.legal_actions()) > 1][3]
+    observation, mask, key = table.observe()
+    unread, read = (
+        action_values(SHORT, [observation], [mask], [key], histories)
+        for histories in (None, [table.history(table.to_move)])
+    )
+    assert np.nanmax(np.abs(read - unread)) > 0
+    with pytest.raises(BadInput, match="does not lead to the position"):
+        action_values(SHORT, [observation], [mask], [key], [Table(SHORT, 5).history(0)])

@@ -1,12 +1,14 @@
 """`search`. That its worlds fit the public history is in games/test_forks.py."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 
 from chicken_agents.core.row_loop import read_row
 from chicken_agents.evaluation.matches.match import play_match
-from chicken_agents.games.chickenfoot.search.evaluator import Evaluator, world_keys
+from chicken_agents.games.chickenfoot.search.evaluator import Evaluator
 from chicken_envs import BadInput, Table, game_spec, load_agent
 from playing import OPTIONS, SEEDS, positions
 
@@ -22,9 +24,12 @@ def test_moving_unseen_tiles_changes_no_rollout_and_no_decision(options):
     for table in choices(spec, 10):
         fork, found = table.fork(table.to_move, seed=1), []
         moved += fork.view(0, reveal=True)["hands"] != table.view(0, reveal=True)["hands"]
-        for observation, mask, _ in (table.observe(), fork.observe()):
-            results = evaluator.roll_out(*read_row(spec, observation, mask), world_keys(3, 4), 1)
-            found.append((results.tolist(), search.act([observation], [mask], [3]).tolist()))
+        for each in (table, fork):
+            (observation, mask, _), history = each.observe(), each.history(each.to_move)
+            position, plays = read_row(spec, observation, mask)
+            results = evaluator.roll_out(position, plays, evaluator.worlds(position, history, 4, 3), 1)
+            context = SimpleNamespace(histories=history[None])
+            found.append((results.tolist(), search.act([observation], [mask], [3], context).tolist()))
         assert found[0] == found[1]
     assert moved >= 5
 
@@ -73,7 +78,7 @@ def blocked(table, block):
 
 
 @pytest.mark.parametrize(("options", "games"), [({}, 30), ({"max_pip": 5, "hand_size": 5}, 120)])
-def test_it_beats_heuristic_with_and_without_a_network(options, games):
+def test_it_beats_heuristic_with_either_network(options, games):
     result = play_match(game_spec("chickenfoot", **options), ["search:worlds=24", "heuristic"], games, seed=1)
     assert result.agents[0].interval[0] > 0.5
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from chicken_agents.core.advisor import Advisor, Detail
+from chicken_agents.games.chickenfoot.advice.holdings import likely_holdings
 from chicken_agents.games.chickenfoot.advice.position import chickenfoot_position
 from chicken_envs import BadInput, Spec, Table
 
@@ -26,3 +27,6 @@ class ChickenfootAdvisor(Advisor):
                 'Give your tiles and the moves so far, like --hand "6-3 6-1 5-0 4-4 4-1 3-2 1-0" --moves 6-6.'
             )
         return chickenfoot_position(spec, scores=scores, **details)
+
+    def hidden_guess(self, table: Table) -> str | None:
+        return likely_holdings(table)

@@ -16,7 +16,9 @@ from chicken_envs.compiled import Array, jit
 from chicken_envs.games import kernels
 from chicken_envs.games.chickenfoot.notation import TILE_NAMES, tile_number
 from chicken_envs.games.chickenfoot.rules import empty_hand, give
-from chicken_envs.games.chickenfoot.state import DRAW, PASS, TABLE, TILES, UNSEEN
+from chicken_envs.games.chickenfoot.state import DEALT, DRAW, PASS, TABLE, TILES, UNSEEN
+from chicken_envs.games.history import blank_histories, track_games
+from chicken_envs.games.interface import note
 
 
 @jit
@@ -30,6 +32,14 @@ def _pick_up(games: Array, rulebook: Array) -> None:
             give(game, rules, game.place[tile], tile)
 
 
+@jit
+def _start_with(games: Array, seat: int) -> None:
+    """Gives a seat the first move, and makes this deal the only event so far."""
+    game = games[0]
+    game.to_move, game.events = seat, 0
+    note(game, DEALT, seat, game.double, 0)
+
+
 def who(seat: int, players: int) -> str:
     return "you" if seat == 0 else "your rival" if players == 2 else f"rival {seat}"
 
@@ -39,7 +49,8 @@ class Round(FaceUp):
 
     def __init__(self, spec: Spec, hand: Sequence[Ends], double: int, scores: Sequence[int], first: int) -> None:
         super().__init__(spec, hand, double)
-        self.first = self.table.state["to_move"] = first
+        self.first, self.table.histories = first, blank_histories(spec, 1)
+        _start_with(self.table.games, first)
         self.table.state["scores"][: spec.players] = scores
         self.over = False
         self.number = 0  # of the move being told
@@ -159,6 +170,7 @@ class Round(FaceUp):
     def _make(self, action: int, reason: str) -> None:
         rounds_done = self.table.state["rounds_done"]
         kernels.play_one(self.table.games, self.spec.rulebook, action, False)
+        track_games(self.table.games, self.spec.rulebook, self.table.histories)
         self.over = bool(self.table.state["rounds_done"] != rounds_done)
         if not self.over:
             self.table = self.table.fork(0, seed=0)

@@ -6,8 +6,8 @@ A double that cannot get its tiles drains the boneyard into the hands and ends t
 import numpy as np
 
 from chicken_agents.core.mlp import Inputs, put, put_between
-from chicken_agents.games.chickenfoot.features.shape import LATE, PIPS, own_showing
-from chicken_envs.compiled import Rules, State, inner, lowest_bit, scratch
+from chicken_agents.games.chickenfoot.features.shape import LATE, own_showing
+from chicken_envs.compiled import Rules, State, has_bit, inner, lowest_bit, scratch
 from chicken_envs.games.chickenfoot.rules import live_numbers
 from chicken_envs.games.chickenfoot.state import MOST_NUMBERS, TABLE, tile_of
 
@@ -42,15 +42,15 @@ def describe_doubles(
         stays_shut[number] = 1
     for index in range(unseen.count):
         high, low, chance = rules.high[unseen.tiles[index]], rules.low[unseen.tiles[index]], unseen.next_holds[index]
-        stays_shut[high] *= 1 - chance * (live >> low & (high != low))
-        stays_shut[low] *= 1 - chance * (live >> high & (high != low))
+        stays_shut[high] *= 1 - chance * (has_bit(live, low) & (high != low))
+        stays_shut[low] *= 1 - chance * (has_bit(live, high) & (high != low))
     stage = (game.boneyard > 0) + np.int64(game.boneyard > LATE)
     for number in range(rules.numbers):
         place, is_owed = game.place[tile_of(number, number)], game.owed > 0 and number == game.owed_pip
         if place == TABLE and not is_owed:
             continue
         where = OWED if is_owed else OWN if place == seat else UNSEEN
-        can_open = game.suits[seat, number] & game.open_numbers != 0
+        can_open = (game.suits[seat, number] & game.open_numbers) != 0
         reach = 0 if is_owed or game.open_ends[number] else 2 - can_open
         spare = own_showing(game, seat, number) + unseen.showing[number] - (reach > 0)
         spare -= game.owed if is_owed else rules.toes
@@ -59,7 +59,7 @@ def describe_doubles(
         held = unseen.next_double[number] if where == UNSEEN else 1.0
         for first, chance in ((kind, held), (kind + 3, held * (1 - stays_shut[number]))):
             count = put(inputs, count, first, chance)
-            count = put(inputs, count, first + 1 + (margin > 0), chance * abs(margin) * 2 * PIPS)
+            count = put(inputs, count, first + 1 + (margin > 0), chance * abs(margin) * 2 * unseen.per_pip)
         if is_owed and spare < 0:
             is_last = game.rounds_done == rules.rounds - 1
             lead = margin + is_last * (unseen.best_total - unseen.next_pips - game.scores[seat])

@@ -8,8 +8,9 @@ import math
 import numpy as np
 
 from chicken_agents.core.mlp import WIDEST, Inputs, put, put_between
+from chicken_agents.games.chickenfoot.features.any_rules import ANY_RULES_INPUTS, describe_for_any_rules
 from chicken_agents.games.chickenfoot.features.doubles import DOUBLES, describe_doubles
-from chicken_agents.games.chickenfoot.features.shape import PIPS, STAGE, describe_shape, own_showing
+from chicken_agents.games.chickenfoot.features.shape import STAGE, describe_shape, own_showing, up_to
 from chicken_envs.compiled import Array, Rules, State, count_bits, inner, jit, lowest_bit, scratch, struct, wipe
 from chicken_envs.games.chickenfoot.rules import live_numbers
 from chicken_envs.games.chickenfoot.state import MOST_NUMBERS, MOST_TILES, TABLE, tile_of
@@ -19,6 +20,9 @@ SIZES = 16  # hands and boneyards from this size up look alike
 
 # What a seat can work out about the tiles that it cannot see. "Next" is the seat that moves after it.
 UNSEEN = struct(
+    ("any_rules", "?"),  # these three are the network's, and do not change
+    ("per_pip", "f8"),
+    ("per_tile_pip", "f8"),
     ("count", "i8"),
     ("inputs_end", "i8"),
     ("tiles", "i2", MOST_TILES),
@@ -37,6 +41,14 @@ UNSEEN = struct(
     ("rival_pips", "f8"),  # expected, of the mean rival
     ("best_total", "f8"),  # the lowest rival's total, were the round to end now
 )
+
+
+def blank_unseen(any_rules: bool, spread: float) -> Array:
+    """One UNSEEN record, which scales pips so that they make inputs near 1."""
+    unseen = np.zeros(1, UNSEEN)
+    unseen["any_rules"] = any_rules
+    unseen["per_pip"], unseen["per_tile_pip"] = (1.2 / spread, 4 / spread) if any_rules else (0.05, 1 / 6)
+    return unseen
 
 
 @inner
@@ -87,7 +99,7 @@ def describe_unseen(game: State, rules: Rules, seat: int, spread: float, unseen:
         unseen.count += (game.place[tile] != seat) & (game.place[tile] != TABLE)
     for index in range(unseen.count):
         high, low = rules.high[unseen.tiles[index]], rules.low[unseen.tiles[index]]
-        unseen.ends[index], unseen.in_boneyard[index] = 1 << high | 1 << low, game.boneyard > 0
+        unseen.ends[index], unseen.in_boneyard[index] = (1 << high) | (1 << low), game.boneyard > 0
         unseen.suits[high] |= 1 << low
         unseen.suits[low] |= 1 << high
         unseen.showing[high] += high != low
@@ -111,7 +123,7 @@ def describe_unseen(game: State, rules: Rules, seat: int, spread: float, unseen:
         at += 4 * rules.numbers
         lead = (game.scores[rival] - game.scores[seat]) / (spread * math.sqrt(rounds_left))
         count = put(inputs, count, at + min(game.hand_sizes[rival], SIZES - 1), 1.0)
-        count = put(inputs, count, at + SIZES, pips * PIPS)
+        count = put(inputs, count, at + SIZES, pips * unseen.per_pip)
         count = put_between(inputs, count, at + SIZES + 1 + 9 * min(rounds_left - 1, 2), 9, 4 + 1.6 * lead)
         at += SIZES + 28
         unseen.next_pips = pips
@@ -124,11 +136,14 @@ def describe_unseen(game: State, rules: Rules, seat: int, spread: float, unseen:
     at += rules.tiles
     unseen.boneyard_pips = pips
     sum_by_number(rules, unseen)
-    count = put(inputs, count, at, pips * PIPS / 2)
+    count = put(inputs, count, at, pips * unseen.per_pip / 2)
     count = put(inputs, count, at + 1 + min(game.boneyard, SIZES - 1), 1.0)
     count = put(inputs, count, at + 1 + SIZES + game.boneyard % rules.players, 1.0)
     count = put(inputs, count, at + 1 + SIZES + rules.players + game.rounds_done, 1.0)
     unseen.inputs_end = at + 1 + SIZES + rules.players + rules.rounds
+    if unseen.any_rules:  # its inputs take the place of those above, whose places depend on the rules
+        unseen.inputs_end = ANY_RULES_INPUTS
+        return describe_for_any_rules(game, rules, seat, spread, unseen, inputs)
     return count
 
 
@@ -139,33 +154,37 @@ def describe_table(
     """Adds the inputs that follow from the seat's play to a list of `count`. Returns the new count, and their range."""
     at, live, playable, stranded = unseen.inputs_end, live_numbers(game), 0, 0
     for high in range(rules.numbers):
-        lows = game.suits[seat, high] & (2 << high) - 1
+        lows = game.suits[seat, high] & up_to(high)
         while lows:
             low = lowest_bit(lows)
             lows &= lows - 1
-            ends, tile = 1 << high | 1 << low, tile_of(high, low)
-            has_end = ends & (game.open_numbers | live) != 0
-            count = put(inputs, count, at + 2 * tile + has_end, 1.0)
-            playable += ends & live != 0
+            ends, tile = (1 << high) | (1 << low), tile_of(high, low)
+            has_end = (ends & (game.open_numbers | live)) != 0
+            if unseen.any_rules:
+                role = at + 4 * (high == low) + 2 * has_end
+                count = put(inputs, put(inputs, count, role, 0.5), role + 1, rules.points[tile] * unseen.per_pip)
+            else:
+                count = put(inputs, count, at + 2 * tile + has_end, 1.0)
+            playable += (ends & live) != 0
             stranded += rules.points[tile] * (not has_end)
-    at += 2 * rules.tiles
+    at += 8 if unseen.any_rules else 2 * rules.tiles
     for number in range(rules.numbers):
         own, hidden, ends = own_showing(game, seat, number), unseen.showing[number], game.open_ends[number]
         count = put(inputs, count, at + 20 * min(ends, 2) + 5 * min(own, 3) + min(hidden, 4), 1.0)
         place = game.place[tile_of(number, number)]
         if place != TABLE:
             count = put(inputs, count, at + 60 + 12 * (place == seat) + 6 * (ends > 0) + min(own + hidden, 5), 1.0)
-        at += 84
+        at += 0 if unseen.any_rules and number < rules.max_pip else 84  # there, all numbers share their inputs
     if game.owed:
         pip, owed = game.owed_pip, min(game.owed, 4) - 1
         own, hidden = min(own_showing(game, seat, pip), 3), min(unseen.showing[pip], 5)
         count = put(inputs, count, at + 24 * owed + 6 * own + hidden, 1.0)
         count = put_between(inputs, count, at + 96 + 16 * owed + 4 * own, 4, unseen.next_shows[pip])
-        count = put(inputs, count, at + 160 + pip, 1.0)
-    at += 160 + rules.numbers
+        count = put(inputs, count, at + 160 + (min(game.owed, 7) if unseen.any_rules else pip), 1.0)
+    at += 160 + (8 if unseen.any_rules else rules.numbers)
     stuck, replies, doubles, draws_fit = 1.0, 0.0, 0.0, 0.0
     for index in range(unseen.count):
-        fits = unseen.ends[index] & live != 0
+        fits = (unseen.ends[index] & live) != 0
         stuck *= 1 - fits * unseen.next_holds[index]
         replies += fits * unseen.next_holds[index]
         doubles += fits * (count_bits(unseen.ends[index]) == 1) * unseen.next_holds[index]
@@ -174,8 +193,8 @@ def describe_table(
     count = put(inputs, count, at + 2, replies / 2)
     count = put(inputs, count, at + 3, doubles)
     count = put(inputs, count, at + 4, draws_fit)
-    count = put(inputs, count, at + 5, stranded * PIPS)
-    count = put(inputs, count, at + 6, (unseen.rival_pips - game.pips[seat]) * PIPS)
+    count = put(inputs, count, at + 5, stranded * unseen.per_pip)
+    count = put(inputs, count, at + 6, (unseen.rival_pips - game.pips[seat]) * unseen.per_pip)
     count = put(inputs, count, at + 7 + min(playable, 4), 1.0)
     count = put(inputs, count, at + 12 + min(game.hand_sizes[seat], SIZES - 1), 1.0)
     at += 12 + SIZES

@@ -7,15 +7,20 @@ What is learned of one number then holds for all. The end of a round, where tact
 import numpy as np
 
 from chicken_agents.core.mlp import Inputs, put
-from chicken_envs.compiled import Array, Rules, State, count_bits, inner, lowest_bit, scratch
+from chicken_envs.compiled import Array, Rules, State, count_bits, has_bit, inner, lowest_bit, scratch
 from chicken_envs.games.chickenfoot.state import MOST_NUMBERS, TABLE, tile_of
 from chicken_envs.games.interface import seat_after
 
-PIPS = 0.05
 LATE = 4  # tiles in the boneyard
 KINDS, NUMBER_KINDS = 24, 180
 PAIRS = KINDS * (KINDS + 1) // 2
 STAGE = 3 * NUMBER_KINDS + 4 * PAIRS + 12 + 64  # inputs in one copy
+
+
+@inner
+def up_to(number: int) -> int:
+    """The numbers from 0 to this one, one bit each."""
+    return (2 << number) - 1
 
 
 @inner
@@ -36,10 +41,12 @@ def reachable(numbers: int, suits: Array, more_suits: Array) -> int:
 
 
 @inner
-def put_tile(inputs: Inputs, count: int, at: int, kinds: Array, rules: Rules, tile: int, chance: float) -> int:
+def put_tile(
+    inputs: Inputs, count: int, at: int, kinds: Array, rules: Rules, unseen: State, tile: int, chance: float
+) -> int:
     pair = at + tile_of(kinds[rules.high[tile]], kinds[rules.low[tile]])
     count = put(inputs, count, pair, chance)
-    return put(inputs, count, pair + PAIRS, chance * (rules.points[tile] - rules.max_pip) * (1 / 6))
+    return put(inputs, count, pair + PAIRS, chance * (rules.points[tile] - rules.max_pip) * unseen.per_tile_pip)
 
 
 @inner
@@ -47,7 +54,7 @@ def describe_shape(game: State, rules: Rules, seat: int, unseen: State, inputs: 
     """Adds inputs within 2 * STAGE places of `at` to a list of `count`, and returns the new count."""
     at += STAGE * (game.boneyard <= LATE)
     own_kinds, rival_kinds = scratch(MOST_NUMBERS, np.int64), scratch(MOST_NUMBERS, np.int64)
-    margin, owed_pip = (unseen.rival_pips - game.pips[seat]) * PIPS, game.owed_pip if game.owed else -1
+    margin, owed_pip = (unseen.rival_pips - game.pips[seat]) * unseen.per_pip, game.owed_pip if game.owed else -1
     for number in range(rules.numbers):
         own, hidden = own_showing(game, seat, number), unseen.showing[number]
         ends = 3 if number == owed_pip else min(game.open_ends[number], 2)
@@ -61,30 +68,30 @@ def describe_shape(game: State, rules: Rules, seat: int, unseen: State, inputs: 
         count = put(inputs, count, kind + 2 * NUMBER_KINDS, margin * (holder > 0 or ends == 3))  # a double may block
     at += 3 * NUMBER_KINDS
 
-    hand, start = game.suits[seat], game.open_numbers | (game.owed > 0) << game.owed_pip
+    hand, start = game.suits[seat], game.open_numbers | ((game.owed > 0) << game.owed_pip)
     by_seat, by_rivals = reachable(start, hand, hand), reachable(start, unseen.suits, unseen.suits)
     by_all = reachable(by_seat | by_rivals, hand, unseen.suits)
     stranded = scratch(12, np.float32)  # tiles and pips: that their holder can reach, that others must open, and dead
     for index in range(12):
         stranded[index] = 0
     for high in range(rules.numbers):
-        lows = np.int64(hand[high]) & (2 << high) - 1
+        lows = np.int64(hand[high]) & up_to(high)
         while lows:
             low = lowest_bit(lows)
             lows &= lows - 1
-            tile, need = tile_of(high, low), 2 - (by_seat >> high & 1) - (by_all >> high & 1)
+            tile, need = tile_of(high, low), 2 - has_bit(by_seat, high) - has_bit(by_all, high)
             stranded[need] += 0.25
-            stranded[3 + need] += rules.points[tile] * PIPS
+            stranded[3 + need] += rules.points[tile] * unseen.per_pip
             if low != high:
-                count = put_tile(inputs, count, at, own_kinds, rules, tile, 1.0)
+                count = put_tile(inputs, count, at, own_kinds, rules, unseen, tile, 1.0)
     at += 2 * PAIRS
     for index in range(unseen.count):
         tile, chance = unseen.tiles[index], unseen.next_holds[index]
-        need = 2 - (by_rivals >> rules.high[tile] & 1) - (by_all >> rules.high[tile] & 1)
+        need = 2 - has_bit(by_rivals, rules.high[tile]) - has_bit(by_all, rules.high[tile])
         stranded[6 + need] += 0.25 * chance
-        stranded[9 + need] += rules.points[tile] * PIPS * chance
+        stranded[9 + need] += rules.points[tile] * unseen.per_pip * chance
         if rules.low[tile] != rules.high[tile]:
-            count = put_tile(inputs, count, at, rival_kinds, rules, tile, chance)
+            count = put_tile(inputs, count, at, rival_kinds, rules, unseen, tile, chance)
     at += 2 * PAIRS
     for index in range(12):
         count = put(inputs, count, at + index, stranded[index])

@@ -1,0 +1,1 @@
+"""Where the unseen tiles probably are, given every draw, pass and play of the round."""
