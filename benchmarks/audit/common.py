@@ -8,10 +8,12 @@ from chicken_envs.compiled import Array, Rules, State, copy_into, copy_of, count
 from chicken_envs.compiled.rng import randint
 from chicken_envs.games.interface import (
     FINISHED,
+    FREE,
     MOST_MOVES,
     NOBODY,
     PLAYING,
     TRUNCATED,
+    forced_move,
     is_legal,
     list_moves,
     observe,
@@ -147,7 +149,8 @@ def check_choice(game: State, rules: Rules, observation: Array, mask: Array, key
     broken = check_position(game, rules, moves, mask, key * is_thorough)
     if broken:
         return broken
-    if not mask_agrees(game, rules, mask, moves, key):
+    only = moves[0] + 0 if len(moves) == 1 else FREE
+    if not mask_agrees(game, rules, mask, moves, key) or forced_move(game, rules) != only:
         return MASK
     return RESTORED if is_thorough and not is_restored(game, rules, observation, moves) else 0
 
