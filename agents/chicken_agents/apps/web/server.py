@@ -49,7 +49,8 @@ def open_site(settings: Settings) -> Iterator[Site]:
 class Server(uvicorn.Server):
     def __init__(self, site: Site) -> None:
         # No access log: every address in it would be somebody's secret link.
-        quiet = {"log_level": "warning", "access_log": False, "server_header": False}
+        # No logging config either: applying one closes every handler that the program already has.
+        quiet = {"log_level": "warning", "access_log": False, "server_header": False, "log_config": None}
         super().__init__(
             uvicorn.Config(make_app(site), lifespan="off", timeout_keep_alive=60, timeout_graceful_shutdown=3, **quiet)  # type: ignore[arg-type]
         )

@@ -4,13 +4,14 @@ import numpy as np
 
 from chicken_agents.core.row_loop import row_loop
 from chicken_agents.games.dice.odds import MOST_BRANCHES, MOST_GAINS, hand_of
-from chicken_agents.games.dice.value_network import Valuer, after_move, after_turn
+from chicken_agents.games.dice.value_network import Valuer, after_move, after_turn, best_move
 from chicken_envs.compiled import Array, Rules, State, copy_of, inner, jit, scratch
 from chicken_envs.games.dice.rules import bank, bust, may_bank, move
-from chicken_envs.games.dice.state import DECIDING, KEEPING
+from chicken_envs.games.dice.state import DECIDING, KEEPING, POINT
 from chicken_envs.games.interface import MOST_MOVES, MOST_SEATS
 
 CLOSE = 0.02  # in chance to win; the network alone settles wider gaps
+FULL_TRUST = 7.0  # mean turns from the target; any nearer, a move changes enough to stand out from the noise
 _GAINS_BY_SEAT = MOST_GAINS * MOST_SEATS
 
 
@@ -54,24 +55,34 @@ def _looked_ahead(position: State, rules: Rules, valuer: Valuer, action: int) ->
     return best
 
 
-@row_loop
-def choose(game: State, rules: Rules, moves: Array, key: int, valuer: Valuer) -> int:
-    """The move that the network values most. With two seats, close calls are settled by looking one throw further.
-
-    With more, nearly every call is close, and each look costs more.
-    """
+@inner
+def _settle_close_calls(game: State, rules: Rules, moves: Array, valuer: Valuer) -> int:
     values, chances, top = scratch(MOST_MOVES, np.float64), scratch(MOST_SEATS, np.float64), 0
     for index in range(len(moves)):
         after_move(game, rules, valuer, moves[index] + 0, chances)
         values[index] = chances[game.to_move]
         top = index if values[index] >= values[top] else top
-    least, contenders = values[top] - CLOSE, 0
+    least, contenders, best = values[top] - CLOSE, 0, -1.0
     for index in range(len(moves)):
         contenders += values[index] >= least
-    best = -1.0
     for index in range(len(moves)):
-        if contenders > 1 and rules.players == 2 and values[index] >= least:
+        if contenders > 1 and values[index] >= least:
             value = _looked_ahead(game, rules, valuer, moves[index] + 0)
             if value >= best:
                 top, best = index, value
     return moves[top] + 0
+
+
+@row_loop
+def choose(game: State, rules: Rules, moves: Array, key: int, valuer: Valuer) -> int:
+    """The move of the network for any rules, guarded against that network's noise.
+
+    With two seats, close calls are settled by looking one throw further. With more, nearly every call is close and each
+    look costs more. So while the end is far off, and a move changes little, the network's output is shrunk instead.
+    """
+    if rules.players == 2:
+        return _settle_close_calls(game, rules, moves, valuer)
+    mean_turn = POINT * max(valuer.tables.points[1, 0, valuer.tables.fresh], 0.5)
+    turns_left = (rules.target - game.scores[game.leader]) / mean_turn
+    trust = FULL_TRUST / max(turns_left, FULL_TRUST)
+    return best_move(game, rules, Valuer(valuer.net, True, valuer.tables, valuer.odds, trust), moves, len(moves))

@@ -30,13 +30,14 @@ class Valuer(NamedTuple):
     any_rules: bool
     tables: Tables  # empty unless `any_rules`
     odds: Array  # one ODDS record
+    trust: float  # how much of the network's output is added to the guess of `describe_seat`
 
 
 def valuer_of(weights: Weights, spec: Spec) -> Valuer:
     """The weights as the kernels here take them."""
     any_rules = weights.kind == ANY_RULES
     points, chances, fresh = heuristic_tables(spec) if any_rules else (np.empty((0, 0, 0)), np.empty((0, 0)), 0)
-    return Valuer(weights.net(), any_rules, Tables(points, chances, fresh, np.zeros(1, RACE)), odds_of(spec))
+    return Valuer(weights.net(), any_rules, Tables(points, chances, fresh, np.zeros(1, RACE)), odds_of(spec), 1.0)
 
 
 @inner
@@ -109,7 +110,8 @@ def seat_by_seat(game: State, rules: Rules, valuer: Valuer, turn: int, chances: 
         if is_contender(game, rules, place):
             count, guess = describe_seat(game, rules, tables, turn, race, place, inputs), inputs.values[0]
             forward(net, inputs, count, shared, logit)
-            chances[seat_after(rules, seat, place)] = odds = math.exp(min(max(guess + logit[0], -300.0), 300.0))
+            odds = math.exp(min(max(guess + valuer.trust * logit[0], -300.0), 300.0))
+            chances[seat_after(rules, seat, place)] = odds
             total += odds
     for each in range(rules.players):
         chances[each] /= total
