@@ -117,3 +117,13 @@ def test_with_compiling_turned_off_the_error_names_the_variable(monkeypatch):
     monkeypatch.setattr(numba.config, "DISABLE_JIT", 1)
     with pytest.raises(ImportError, match="NUMBA_DISABLE_JIT"):
         runpy.run_path(inspect.getfile(compiled.inner))
+
+
+def test_a_kernel_is_not_inlined_because_an_inner_function_called_it_first():
+    """Or else compiling takes time exponential in the depth of the calls."""
+    callee = compiled.jit(lambda number: number + 1)
+    middle = compiled.inner(lambda number: callee(number))
+    callee._cache = numba.core.caching.NullCache()
+    assert numba.njit(lambda number: middle(number))(1) == 2
+    assert "alwaysinline" in middle.inspect_llvm(middle.signatures[0])
+    assert "alwaysinline" not in callee.inspect_llvm(callee.signatures[0])
