@@ -12,7 +12,7 @@ from chicken_agents.training.learners.learner import Opponent
 from chicken_agents.training.learners.selfplay import optimizer
 from chicken_agents.training.learners.selfplay.games import Games
 from chicken_agents.training.learners.selfplay.learner import SelfPlayPpo
-from chicken_agents.training.learners.selfplay.loss import FIGURES, Coefficients, write_gradients
+from chicken_agents.training.learners.selfplay.loss import ACTOR, CRITIC, FIGURES, Coefficients, write_gradients
 from chicken_agents.training.learners.selfplay.network import BLOCK, aligned_zeros, layers_of, new_network
 from chicken_agents.training.learners.selfplay.rollout import (
     GOES_ON,
@@ -54,12 +54,13 @@ def outputs_of(parts, inputs):
 )
 def test_the_gradients_and_figures_are_those_of_autograd(game, players, hidden, critic):
     spec, generator = game_spec(SPECS[game], players=players), np.random.default_rng(0)
-    learner = learner_of(spec, 2, hidden=hidden, critic=critic)
+    learner = learner_of(spec, 2, hidden=hidden, critic=critic, batch=4096)
     for network in learner.networks:  # so that ratios are clipped on both sides, and the magnet is elsewhere
         network.parameters[:] += generator.normal(0, 0.05, len(network.parameters))
     rollout, count, sums = learner.rollout, learner.choices, np.zeros((learner.shards, len(FIGURES)))
     arguments = learner.networks, learner.spaces, rollout, np.arange(0, count, BLOCK), count
-    write_gradients(0, learner.shards, *arguments, Coefficients(0.1, 0.3, 0.7, 0.4), sums)
+    for which in (ACTOR, CRITIC):
+        assert write_gradients(0, learner.shards, which, *arguments, Coefficients(0.1, 0.3, 0.7, 0.4), sums) == count
 
     actor, critic, magnet = map(in_torch, learner.networks)
     inputs, advantages = rollout.inputs[:count], torch.tensor(rollout.advantages[:count])
@@ -94,8 +95,7 @@ def take_steps(gradients, has_axes, max_grad_norm=1e6, decay=0.0):
     for number, gradient in enumerate(gradients, 1):
         shards = aligned_zeros(2, len(before))
         shards[:] = 1.5 * gradient[: len(before)], 0.5 * gradient[: len(before)]
-        arguments = (state,) * 2, (network.parameters,) * 2, (shards,) * 2
-        optimizer.step(0, 1, *arguments, 2, max_grad_norm, 0.01, decay, number)
+        optimizer.step(state, network.parameters, shards, 2, max_grad_norm, 0.01, decay, number)
     return before, network.parameters, state
 
 
@@ -269,8 +269,10 @@ def test_the_magnet_holds_the_policy_back_and_follows_it():
     assert moved(magnet_coef=1e-6, magnet_rate=0.5) < free / 5
 
 
-def test_threads_change_no_weight():
-    settings = {"games": 600, "batch": 1000, "critic": "state", "magnet_coef": 0.1}
-    one, two = (learner_of(SPECS["chickenfoot"], 3, threads=threads, **settings) for threads in (1, 2))
-    assert (one.actor.parameters == two.actor.parameters).all()
-    assert (two.games.state() == chicken_envs.Batch.state(two.games)).all()
+@pytest.mark.parametrize(("threads", "batch"), [(2, 1000), (4, 4096)])
+def test_threads_change_no_weight(threads, batch):
+    settings = {"games": 600, "batch": batch, "critic": "state", "magnet_coef": 0.1}
+    one, more = (learner_of(SPECS["chickenfoot"], 3, threads=each, **settings) for each in (1, threads))
+    assert more.threads == threads
+    assert (one.actor.parameters == more.actor.parameters).all()
+    assert (more.games.state() == chicken_envs.Batch.state(more.games)).all()

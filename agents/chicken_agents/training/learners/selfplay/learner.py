@@ -28,7 +28,7 @@ from chicken_envs import Spec
 from chicken_envs.compiled import Array
 from chicken_envs.threads import over_rows
 
-SHARD, MOST_SHARDS = 2048, 16  # choices whose gradients one thread works out; any number of threads cuts them alike
+SHARD, MOST_SHARDS = 2048, 8  # choices whose gradients one thread works out; any number of threads cuts them alike
 RANDOM_GAMES = 32  # that show how the inputs vary
 LEAST_DEVIATION = 0.1  # so that an input that seldom varies is not blown up
 GREEDY_TEMPERATURE = 0.25  # wins about as often as the likeliest move does; with a magnet, the mix itself is the aim
@@ -39,8 +39,8 @@ class SelfPlayPpo(Learner):
 
     def __init__(self, spec: Spec, settings: Settings) -> None:
         super().__init__(spec, settings)
-        self.shards = min(max(settings.batch // SHARD, 2), MOST_SHARDS)
-        self.threads = min(self.threads, self.shards)
+        self.shards = min(max(settings.batch // SHARD, 1), MOST_SHARDS)
+        self.threads = min(self.threads, 2 * self.shards)  # for the actor, and for the critic
         self.games = Games(spec, settings.games, self.games_seed, self.threads, settings.shaping)
         self.standard = self._measure_inputs()
         inputs, generator = self.standard.shape[1], self.generator(0)
@@ -49,7 +49,7 @@ class SelfPlayPpo(Learner):
         self.magnet = self.actor._replace(parameters=aligned_zeros(len(self.actor.parameters)))
         self.magnet.parameters[:] = self.actor.parameters
         self.networks = self.actor, self.critic, self.magnet
-        self.spaces = tuple(new_workspaces(network, self.shards) for network in self.networks)
+        self.spaces = tuple(new_workspaces(network, 2 * self.shards) for network in self.networks)
         self.optimizers = tuple(new_optimizer(network, settings.optimizer == "soap") for network in self.networks[:2])
         self.updates = 0
         self.choices = settings.rollout * settings.games
@@ -89,7 +89,7 @@ class SelfPlayPpo(Learner):
         for first in range(0, self.choices + 1, len(games)):
             rows, shown = slice(first, first + len(games)), (self._inputs(games), games.masks.view(np.int8), games.keys)
             arguments = self.networks[:2], self.spaces[:2], shown, self.standard, rollout, first
-            counts = over_rows(choose, self.shards, self.threads, *arguments)
+            counts = over_rows(choose, 2 * self.shards, self.threads, *arguments)
             rollout.seats[rows] = games.to_move
             if first < self.choices:
                 games.advance(rollout.actions[rows], rollout.rewards[rows], rollout.endings[rows])
@@ -108,25 +108,30 @@ class SelfPlayPpo(Learner):
 
     def _update(self, generator: np.random.Generator, left: float) -> dict[str, float]:
         """A minibatch is random blocks of rows. That mixes well, since neighbouring rows are different games."""
-        settings, sums = self.settings, np.zeros((self.shards, 16))  # a shard's figures, in cache lines of their own
+        settings, blocks = self.settings, np.arange(0, self.choices, BLOCK)
+        cuts = min(len(blocks), max(1, round(self.choices / settings.batch)))
+        minibatches = [
+            starts for _ in range(settings.epochs) for starts in np.array_split(generator.permutation(blocks), cuts)
+        ]
+        sums = np.zeros((2, self.shards, 16))  # each shard's figures, in cache lines of their own
+        over_rows(self._fit, 2, self.threads, minibatches, left, sums)
+        self.updates += len(minibatches)
+        means = sums.sum(axis=(0, 1)) / (settings.epochs * self.choices)
+        return dict(zip(FIGURES, means.tolist(), strict=False))
+
+    def _fit(self, first: int, last: int, minibatches: list[Array], left: float, sums: Array) -> None:
+        """Trains the actor, the critic or both. They share nothing, so on two threads neither waits for the other."""
+        settings = self.settings
         coefficients = Coefficients(
             settings.clip_range, settings.ent_coef * left, settings.magnet_coef, settings.vf_coef
         )
-        for _ in range(settings.epochs):
-            order = generator.permutation(np.arange(0, self.choices, BLOCK))
-            for starts in np.array_split(order, min(len(order), max(1, round(self.choices / settings.batch)))):
-                arguments = self.networks, self.spaces, self.rollout, starts, self.choices, coefficients, sums
-                over_rows(write_gradients, self.shards, self.threads, *arguments)
-                self._step(int(np.minimum(self.choices - starts, BLOCK).sum()), settings.learning_rate * left)
-        means = sums.sum(axis=0) / (settings.epochs * self.choices)
-        return dict(zip(FIGURES, means.tolist(), strict=False))
-
-    def _step(self, count: int, learning_rate: float) -> None:
-        self.updates += 1
-        parameters = self.actor.parameters, self.critic.parameters
-        gradients = self.spaces[0].gradients, self.spaces[1].gradients
-        arguments = self.optimizers, parameters, gradients, count, self.settings.max_grad_norm, learning_rate
-        over_rows(step, 2, self.threads, *arguments, self.settings.weight_decay, self.updates)
+        rates = settings.max_grad_norm, settings.learning_rate * left, settings.weight_decay
+        for which in range(first, last):
+            parameters, gradients = self.networks[which].parameters, self.spaces[which].gradients[: self.shards]
+            for number, starts in enumerate(minibatches, self.updates + 1):
+                arguments = self.networks, self.spaces, self.rollout, starts, self.choices, coefficients, sums[which]
+                counts = over_rows(write_gradients, self.shards, self.threads // 2, which, *arguments)
+                step(self.optimizers[which], parameters, gradients, sum(counts), *rates, number)
 
     def weights(self) -> Weights:
         """The actor, with the standardising moved into its first layer so that it reads plain observations."""

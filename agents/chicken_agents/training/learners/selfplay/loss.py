@@ -26,6 +26,7 @@ from chicken_envs.compiled import Array, jit, no_unroll, scratch
 from chicken_envs.compiled.intrinsics import flattened
 from chicken_envs.games.interface import MOST_MOVES
 
+ACTOR, CRITIC, MAGNET = range(3)  # places among the networks
 FIGURES = ("loss", "policy_loss", "entropy", "approx_kl", "clip_fraction", "magnet_kl")
 VALUE_LOSS, POLICY_LOSS, ENTROPY, APPROX_KL, CLIPPED, MAGNET_KL = range(len(FIGURES))
 
@@ -109,6 +110,7 @@ def add_critic_gradients(
 def write_gradients(
     first: int,
     last: int,
+    which: int,
     networks: tuple[Network, Network, Network],
     spaces: tuple[Workspace, Workspace, Workspace],
     rollout: Rollout,
@@ -116,19 +118,22 @@ def write_gradients(
     end: int,
     coefficients: Coefficients,
     sums: Array,
-) -> None:
-    """Writes each shard's gradients, summed over its share of the blocks that begin at `starts`. None passes `end`."""
-    (actor, critic, magnet), shards = networks, len(sums)
+) -> int:
+    """Writes the gradients of the ACTOR or the CRITIC, each shard's summed over its share of the blocks at `starts`.
+
+    No block passes `end`. Returns how many choices these shards had.
+    """
+    network, magnet, count = networks[which], networks[MAGNET], 0
     for shard in range(first, last):
-        actor_space, critic_space = workspace_of(spaces[0], shard), workspace_of(spaces[1], shard)
-        magnet_space, share = workspace_of(spaces[2], shard), starts[shard::shards]
-        clear_gradients(actor, actor_space)
-        for start in share:
+        space, magnet_space = workspace_of(spaces[which], shard), workspace_of(spaces[MAGNET], shard)
+        clear_gradients(network, space)
+        for start in starts[shard :: len(sums)]:
             rows = min(BLOCK, end - start)
-            add_actor_gradients(
-                actor, actor_space, magnet, magnet_space, rollout, start, rows, coefficients, sums[shard]
-            )
-        clear_gradients(critic, critic_space)
-        for start in share:
-            rows = min(BLOCK, end - start)
-            add_critic_gradients(critic, critic_space, rollout, start, rows, coefficients.vf_coef, sums[shard])
+            if which == ACTOR:
+                add_actor_gradients(
+                    network, space, magnet, magnet_space, rollout, start, rows, coefficients, sums[shard]
+                )
+            else:
+                add_critic_gradients(network, space, rollout, start, rows, coefficients.vf_coef, sums[shard])
+            count += rows
+    return count

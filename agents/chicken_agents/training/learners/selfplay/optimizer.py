@@ -136,37 +136,33 @@ def _adam(gradient: Array, means: Array, squares: Array, rate: float, number: in
 
 @jit
 def step(
-    first: int,
-    last: int,
-    optimizers: tuple[Optimizer, ...],
-    parameters: tuple[Array, ...],
-    gradients: tuple[Array, ...],
+    optimizer: Optimizer,
+    parameters: Array,
+    gradients: Array,
     count: int,
     max_grad_norm: float,
     rate: float,
     weight_decay: float,
     number: int,
 ) -> None:
-    """Takes step `number`, counted from 1, for some networks. Uses up the shards' `gradients` of `count` choices."""
-    for network in range(first, last):
-        matrices, sides, moments, room = optimizers[network]
-        summed, own = gradients[network][0], parameters[network]
-        _mean_gradient(gradients[network], count, max_grad_norm)
-        for matrix in matrices:
-            start, rows, width, left, right = matrix[0], matrix[1], matrix[2], matrix[3], matrix[4]
-            gradient, padded = summed[start : start + rows * width], rows + -rows % LANES
-            if left != NO_AXES:
-                wipe(room[: width * padded])
-                transpose(room, padded, gradient, rows, width, width)
-                add_product(sides[COVARIANCE][left:], rows, padded, gradient, width, 1, room, width)
-            if right != NO_AXES:
-                add_product(sides[COVARIANCE][right:], width, width, gradient, 1, width, gradient, rows)
-            for side, length in ((left, rows), (right, width)):
-                if side != NO_AXES and (number < REFRESH or number % REFRESH == 0):
-                    _refresh_axes(sides, side, length, room)
-            _rotate(gradient, rows, width, sides[AXES], left, sides[TRANSPOSED], right, room)
-            _adam(gradient, moments[0][start:], moments[1][start:], rate, number)
-            _rotate(gradient, rows, width, sides[TRANSPOSED], left, sides[AXES], right, room)
-        kept = np.float32(max(1 - rate * weight_decay, 0))
-        for at in range(len(own)):
-            own[at] = kept * own[at] - summed[at]
+    """Takes step `number`, counted from 1. Uses up the shards' `gradients` of `count` choices."""
+    (matrices, sides, moments, room), summed = optimizer, gradients[0]
+    _mean_gradient(gradients, count, max_grad_norm)
+    for matrix in matrices:
+        start, rows, width, left, right = matrix[0], matrix[1], matrix[2], matrix[3], matrix[4]
+        gradient, padded = summed[start : start + rows * width], rows + -rows % LANES
+        if left != NO_AXES:
+            wipe(room[: width * padded])
+            transpose(room, padded, gradient, rows, width, width)
+            add_product(sides[COVARIANCE][left:], rows, padded, gradient, width, 1, room, width)
+        if right != NO_AXES:
+            add_product(sides[COVARIANCE][right:], width, width, gradient, 1, width, gradient, rows)
+        for side, length in ((left, rows), (right, width)):
+            if side != NO_AXES and (number < REFRESH or number % REFRESH == 0):
+                _refresh_axes(sides, side, length, room)
+        _rotate(gradient, rows, width, sides[AXES], left, sides[TRANSPOSED], right, room)
+        _adam(gradient, moments[0][start:], moments[1][start:], rate, number)
+        _rotate(gradient, rows, width, sides[TRANSPOSED], left, sides[AXES], right, room)
+    kept = np.float32(max(1 - rate * weight_decay, 0))
+    for at in range(len(parameters)):
+        parameters[at] = kept * parameters[at] - summed[at]
