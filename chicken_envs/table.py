@@ -283,8 +283,8 @@ class Table:
         """A game of dice from a position, whose keys are those of a view and may be left out. It has no record.
 
         >>> table = Table.from_position("dice", {"scores": [3000, 4500], "turn_points": 350, "dice_left": 1})
-        >>> table.outcomes("roll")[0]
-        ('1 -', 0.1111111111111111)
+        >>> table.outcomes("roll")[:2]
+        [('1 C', 0.05555555555555555), ('1 -', 0.1111111111111111)]
         """
         if not isinstance(position, Mapping):
             raise BadInput(f"A position is a dict with the keys of a view, not {quoted(position)}.")

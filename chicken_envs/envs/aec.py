@@ -36,7 +36,7 @@ class ChickenEnv(AECEnv):
     An observation is `{"observation", "action_mask"}`. An agent often moves several times in a row.
 
     >>> env = ChickenEnv("dice", target=2000)
-    >>> env.reset(seed=0, options={"position": {"scores": [1500, 900], "to_move": 1}})
+    >>> env.reset(seed=0, options={"position": {"scores": [1500, 1200], "to_move": 1}})
     >>> env.agent_selection
     'player_1'
 

@@ -82,7 +82,9 @@ class Support:
 
     def regret_meter(self, spec: Spec, show_progress: bool = False) -> Callable[[Array, Array, Array], Array]:
         """Solves the game. The result, given `(games, rows, actions)`, is the chance to win that each action loses."""
-        raise _unsolved(spec)
+        raise BadInput(
+            f"Luck-free win rates need every move's exact value, as in two-player dice. {spec.title} has none."
+        )
 
     def judge(self, spec: Spec, effort: int | None, threads: int, show_progress: bool) -> "Judge":
         """What values this game's moves, for grades, hints and the coach."""

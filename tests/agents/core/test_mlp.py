@@ -21,7 +21,8 @@ from playing import GAMES, OPTIONS, SEEDS, positions
 def listed_inputs(spec, states):
     """A value network's inputs for these states: places, values, and where each state's start."""
     lessons = {"dice": dice_lessons, "chickenfoot": chickenfoot_lessons}[spec.game]
-    valuer = support(spec).valuer(Weights(spec, "value", [(np.zeros((1, 1), "f4"), np.zeros(1, "f4"))], spread=20.0))
+    blank = Weights(spec, "value", [(np.zeros((1, 1), "f4"), np.zeros(1, "f4"))], spread=20.0)
+    valuer = support(spec).valuer(blank, spec)
     places, values = np.zeros((len(states) + 1) * WIDEST, np.int32), np.zeros((len(states) + 1) * WIDEST, np.float32)
     starts = np.zeros(len(states) + 1, np.int32)
     lessons.list_inputs(states, spec.rulebook, valuer, np.arange(len(states)), places, values, starts)

@@ -6,6 +6,7 @@ from chicken_agents.core.checkpoints import checkpoints_of
 from chicken_agents.evaluation.matches.match import play_match
 from chicken_agents.training.run import Run
 from chicken_envs import game_spec
+from judged import SMALL
 from trained import finish, flags, game_words
 
 VALUE = {"hidden": "32,16", "games": 32, "batch": 256, "learning_rate": 6e-3}
@@ -46,12 +47,24 @@ def test_it_learns(tmp_path, no_curves, game, rules, settings, baseline, least):
     assert before.interval[1] < least < after.interval[0]
 
 
-@pytest.mark.parametrize(
-    ("game", "rules", "steps"), [("dice", {"target": 3000}, 40_000), ("chickenfoot", {"rounds": 3}, 60_000)]
-)
-def test_the_network_for_any_rules_learns_rules_that_its_run_did_not_name(tmp_path, no_curves, game, rules, steps):
+def train_for_any_rules(folder, game, steps, **rules):
+    """The untrained weights, and the trained."""
     small = VALUE | {"algo": "any-rules", "games": 10, "steps": steps, "threads": 1, "checkpoints": 2, "test_games": 2}
-    finish(*game_words(game, **rules), *flags(out=tmp_path, **small))
-    before, *_, after = checkpoints_of(tmp_path)
-    result = play_match(game_spec(game, players=3, **rules), [after, before, before], 1500, seed=1, luck=False)
+    finish(*game_words(game, **rules), *flags(out=folder, **small))
+    before, *_, after = checkpoints_of(folder)
+    return before, after
+
+
+def test_the_chickenfoot_network_for_any_rules_learns_rules_that_its_run_did_not_name(tmp_path, no_curves):
+    before, after = train_for_any_rules(tmp_path, "chickenfoot", 60_000, rounds=3)
+    result = play_match(game_spec("chickenfoot", players=3, rounds=3), [after, before, before], 1500, seed=1)
     assert result.agents[0].interval[0] > 1 / 3
+
+
+def test_the_dice_network_for_any_rules_learns_rules_that_its_run_did_not_name(tmp_path, no_curves):
+    """It starts out playing much as `heuristic` does, so only a luck-free match shows what so short a run adds."""
+    before, after = (
+        play_match(SMALL, [weights, "optimal"], 1000, seed=1, luck=True).agents[0].adjusted
+        for weights in train_for_any_rules(tmp_path, "dice", 40_000, target=3000)
+    )
+    assert before.interval[1] < after.interval[0]

@@ -49,13 +49,14 @@ def losses_of(
     rows = np.arange(len(actions))
     if not len(rows):
         return Losses(np.zeros(0), np.zeros(0), np.zeros(0), rows)
-    values, _ = judge.values(observations, masks, None if judge.exact else keys_for(observations, "pick"), histories)
+    told = [] if histories is None else [histories]  # a judge need take histories only where there are some
+    values, _ = judge.values(observations, masks, None if judge.exact else keys_for(observations, "pick"), *told)
     better, played = np.nanargmax(values, axis=1), values[rows, actions]
     loss, error = values[rows, better] - played, np.zeros(len(rows))
     disputed = np.flatnonzero(loss > 0)
     if not judge.exact and len(disputed):
-        seen, told = observations[disputed], None if histories is None else histories[disputed]
-        again, errors = judge.values(seen, masks[disputed], keys_for(seen, "measure"), told)
+        seen, told = observations[disputed], [each[disputed] for each in told]
+        again, errors = judge.values(seen, masks[disputed], keys_for(seen, "measure"), *told)
         picked, made = ((np.arange(len(disputed)), moves[disputed]) for moves in (better, actions))
         played[disputed], loss[disputed] = again[made], again[picked] - again[made]
         error[disputed] = np.hypot(errors[picked], errors[made])  # each is measured from this sample's own best
