@@ -38,7 +38,7 @@ def _known(**flags: bool) -> dict[str, Any]:
     return {name: value for name, value in flags.items() if hasattr(getattr(cpu, "CPUTargetOptions", None), name)}
 
 
-# Unless told otherwise, a kernel inherits `forceinline` from the caller that first compiles it. Large kernels would then
+# By default a kernel inherits `forceinline` from the caller that first compiles it. Large kernels would then
 # be copied into every call of every caller, which takes minutes to compile.
 _FLAGS: dict[str, Any] = {"error_model": "numpy", **_known(_nrt=False, no_cfunc_wrapper=True, forceinline=False)}
 _INLINED: Any = _FLAGS | _known(forceinline=True)

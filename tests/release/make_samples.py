@@ -21,6 +21,7 @@ import tomllib
 from pathlib import Path
 
 import gymnasium
+import numpy as np
 from sb3_contrib import MaskablePPO
 
 import chicken_agents
@@ -127,6 +128,29 @@ def make_pickles():
     save("pickles/expected.json", expected)
 
 
+def make_agents():
+    """Pickled agents that hold a network, each with the moves that it made."""
+    from chicken_agents.network.agent import NetworkAgent, shape_of
+    from chicken_agents.network.weights import Weights
+    from chicken_agents.search.agent import Search
+
+    made, generator = [], np.random.default_rng(0)
+    for game in RULES:
+        games = playing.positions(game)
+        spec = games.game_spec
+        for kind in ("policy", "value"):
+            inputs, outputs = shape_of(spec, kind)
+            layers = [
+                (generator.integers(-2, 3, size).astype("f4") / 8, np.zeros(size[1], "f4"))
+                for size in ((inputs, 16), (16, outputs))
+            ]
+            weights = Weights(spec, kind, layers, spread=20.0)
+            agents = [NetworkAgent(spec, 0, weights, kind)]
+            agents += [Search(spec, 0, 4, weights)] if (game, kind) == ("chickenfoot", "value") else []
+            made += [(game, agent, agent.act(games.observations, games.masks, games.keys)) for agent in agents]
+    Path("agents.pickle.xz").write_bytes(lzma.compress(pickle.dumps(made)))
+
+
 def make_zip():
     envs = chicken_agents.sb3_vec_env("dice", 4, seed=0, **RULES["dice"])
     small = {"n_steps": 8, "batch_size": 32, "n_epochs": 1, "policy_kwargs": {"net_arch": [8]}}
@@ -182,7 +206,7 @@ if __name__ == "__main__":
     os.chdir(sys.argv[1])  # so that the files hold only relative paths
     with tempfile.TemporaryDirectory() as cache:
         os.environ["CHICKEN_CACHE"] = cache
-        for make in (make_pickles, make_zip, make_tournament, make_study, make_runs, make_surface):
+        for make in (make_pickles, make_agents, make_zip, make_tournament, make_study, make_runs, make_surface):
             make()
     for pattern in ("*.lock", "*.png", "*.html"):  # empty, or large and written anew each time
         for path in Path().rglob(pattern):

@@ -34,6 +34,14 @@ def test_a_pickled_game_goes_on_with_the_same_moves_and_results(name):
     assert play(name, env) == PICKLES[name]
 
 
+def test_a_pickled_network_or_search_makes_the_same_moves():
+    pickled = pickle.loads(lzma.decompress((SAMPLES / "agents.pickle.xz").read_bytes()))
+    assert len(pickled) == 5
+    for game, agent, moves in pickled:
+        games = positions(game)
+        assert agent.act(games.observations, games.masks, games.keys).tolist() == moves.tolist(), agent.name
+
+
 def test_an_sb3_zip_loads_in_sb3_and_learns_on():
     from sb3_contrib import MaskablePPO
 

@@ -35,6 +35,12 @@ class Search(BuiltInAgent):
         self.name = f"search-v{VERSION}:worlds={self.worlds}"
         self._evaluator = Evaluator(spec, weights=weights)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle of the first release has another name for the evaluator, and an earlier version's name."""
+        vars(self).update(state)
+        if "_lookout" in state:
+            self._evaluator, self.name = vars(self).pop("_lookout"), f"search-v{VERSION}:worlds={self.worlds}"
+
     def act(self, observations: Any, masks: Any, keys: Any = None, context: Context | None = None) -> Array:
         """As `BuiltInAgent.act`. Without a context, its worlds fit the round's draws and passes and nothing more."""
         observations, masks, keys = self._checked(observations, masks, keys)
