@@ -89,6 +89,19 @@ def ctrl_c_in_iterations(iterations, presses=1):
         yield
 
 
+class Historian:
+    """Its move depends on the whole history, and on nothing that it keeps."""
+
+    has_memory = False
+
+    def __init__(self, spec, seed):
+        pass
+
+    def act(self, observations, masks, keys=None, context=None):
+        places = context.histories.sum(axis=1) % masks.sum(axis=1)
+        return (masks.cumsum(axis=1) > places[:, None]).argmax(axis=1)
+
+
 def assassin(spec, seed):
     """Plays as `novice`, but kills its process once the file that VICTIM names exists."""
     novice = load_agent("novice", spec)

@@ -45,6 +45,17 @@ def test_ctrl_c_after_every_iteration_changes_nothing(tmp_path, algo, game, play
 
 
 @pytest.mark.parametrize("algo", ALGOS)
+def test_an_opponent_that_reads_histories_and_keeps_nothing_resumes_exactly(tmp_path, algo):
+    settings = {"game": "chickenfoot", "algo": algo, "opponent": "trained:Historian"}
+    finish(*tiny(tmp_path / "whole", **settings))
+    words, stops = tiny(tmp_path / "in parts", **settings), 0
+    with ctrl_c_in_iterations(range(1000)):
+        while train(*words).status == 130:
+            words, stops = ["--resume", tmp_path / "in parts"], stops + 1
+    assert stops > 3 and outcome(tmp_path / "in parts") == outcome(tmp_path / "whole")
+
+
+@pytest.mark.parametrize("algo", ALGOS)
 def test_another_seed_gives_other_weights(tmp_path, algo):
     for seed in (0, 1):
         finish(*tiny(tmp_path / str(seed), algo=algo, seed=seed))

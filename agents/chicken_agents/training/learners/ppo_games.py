@@ -12,6 +12,7 @@ from chicken_agents.training.learners.learner import Opponent
 from chicken_agents.training.sb3.vec_env import SeatsVecEnv
 from chicken_agents.training.settings import SELF, Settings
 from chicken_envs import Spec
+from chicken_envs.asking import wants_context
 from chicken_envs.compiled.jit import Array
 
 
@@ -54,6 +55,8 @@ class Games(SeatsVecEnv):
         seats = self.seats
         numbers, places = np.unique(seats.lineup_of, return_inverse=True)
         arrays = {"games.opponents": places, "games.seats": seats.seats, "games.next": seats.next_numbers}
+        if seats.histories is not None:
+            arrays["games.histories"] = seats.histories
         opponents = [self._opponents[number] for number in numbers]
         for place, (name, agent) in enumerate(opponents):
             if name == SELF and isinstance(agent, NetworkAgent):
@@ -73,8 +76,13 @@ class Games(SeatsVecEnv):
             self.meet(find(name), partial(Weights, self.game_spec, "policy", layers), rows)
         self.reset()
         seats.next_numbers[:] = arrays["games.next"]
-        if notes["layout"] == str(seats.games.dtype) and not seats.rivals.want_context:
+        readers = [agent for _, agent in self._opponents.values() if wants_context(agent)]
+        is_lost = any(getattr(agent, "has_memory", True) or "games.histories" not in arrays for agent in readers)
+        if notes["layout"] == str(seats.games.dtype) and not is_lost:
             seats.games.view(np.uint8)[:], seats.seats[:] = arrays["games.states"], arrays["games.seats"]
+            if seats.histories is not None:
+                seats.histories[:] = arrays["games.histories"]
+            seats.rivals.forget(seats.rows)  # or their answers in the games that `reset` began would be reused
         else:
             seats.restart(seats.rows)
         return self.observe()

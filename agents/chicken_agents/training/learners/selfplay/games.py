@@ -103,6 +103,8 @@ class Games(Batch):
 
     def save_state(self) -> tuple[dict[str, Array], dict[str, Any]]:
         arrays = {"games.states": self.states.view(np.uint8), "games.numbers": self.numbers}
+        if len(self._histories):
+            arrays["games.histories"] = self._histories
         notes = {"opponents": {str(number): each.name for number, each in self._opponents.items()}}
         return arrays | {"games.opponents": self._opponent_of}, notes | {"layout": str(self.states.dtype)}
 
@@ -110,13 +112,15 @@ class Games(Batch):
         """Games begin again if another release laid them out, or if an opponent has lost its memory of them."""
         self._opponents = {int(number): find(name) for number, name in notes["opponents"].items()}
         self._opponent_of[:], self._has_begun = arrays["games.opponents"], True
-        if notes["layout"] != str(self.states.dtype) or any(
-            wants_context(agent) for _, agent in self._opponents.values()
-        ):
+        readers = [agent for _, agent in self._opponents.values() if wants_context(agent)]
+        is_lost = any(getattr(agent, "has_memory", True) or "games.histories" not in arrays for agent in readers)
+        if notes["layout"] != str(self.states.dtype) or is_lost:
             self.restart(numbers=arrays["games.numbers"])
             self._has_begun = False
         else:
             self.states.view(np.uint8)[:] = arrays["games.states"]
+            if "games.histories" in arrays:
+                self._kept_histories()[:] = arrays["games.histories"]
             self._show(self._rows)
 
 
