@@ -74,7 +74,8 @@ def blamed_on(name: str) -> Iterator[None]:
     except IllegalAnswer as error:
         raise IllegalAnswer(f"The agent {name} failed: {error}", error.row) from None
     except (Exception, SystemExit) as error:
-        raise BadInput(f"The agent {name} failed with {describe(error)}{raised_at(error)}.") from error
+        failure = f"{describe(error)}{raised_at(error)}".removesuffix(".")
+        raise BadInput(f"The agent {name} failed with {failure}.") from error
 
 
 class Asker:
@@ -148,8 +149,9 @@ class Asker:
             raise IllegalAnswer(f"Its probabilities must have shape {masks.shape}, not {chances.shape}.", int(rows[0]))
         is_proper = np.where(masks, chances >= 0, chances == 0).all(axis=1) & (abs(chances.sum(axis=1) - 1) < 1e-4)
         if not is_proper.all():
-            row = int(rows[is_proper.argmin()])
-            raise IllegalAnswer("Its probabilities must be shared among the legal actions, and add up to 1.", row)
+            place = is_proper.argmin()
+            rule = "Its probabilities must be shared among the legal actions, and add up to 1"
+            raise IllegalAnswer(f"{rule}, but {_flaw(chances[place], masks[place])}.", int(rows[place]))
         return chances / chances.sum(axis=1, keepdims=True)
 
     def _act(self, agent: Any, choices: Choices, **context: Context) -> Array:
@@ -214,6 +216,13 @@ class Asker:
         for agent, its_ids in due:
             if hasattr(agent, "forget"):
                 agent.forget(its_ids)
+
+
+def _flaw(chances: Array, mask: Array) -> str:
+    """What is wrong with one row of probabilities."""
+    if len(wrong := np.flatnonzero(~np.where(mask, chances >= 0, chances == 0))):
+        return f"{'legal' if mask[wrong[0]] else 'illegal'} action {wrong[0]} has {chances[wrong[0]]:g}"
+    return f"a row adds up to {chances.sum():g}"
 
 
 def _is_scalar(answer: Any) -> bool:

@@ -15,6 +15,7 @@ from chicken_envs.games.interface import blank_states
 
 BATCH = 8192
 CHECKED = 1000  # so many of the first rows are asked twice
+CHECKED_LATER = 8  # and then one batch in so many, since an agent may play by chance only late in a round
 
 
 class OutOfReach(Exception):
@@ -48,7 +49,7 @@ class FixedPolicy:
 
     def __init__(self, spec: Spec, agent: Any, name: str) -> None:
         self.agent, self.reads_history, self.rows_asked, self._name = agent, wants_context(agent), 0, name
-        self._has_memory = getattr(agent, "has_memory", None)
+        self._has_memory, self._batches = getattr(agent, "has_memory", None), 0
         if self._has_memory:
             raise OutOfReach(f"{name} keeps state of its own")
         self._asker, self._games = _WatchingAsker(spec, BATCH), blank_states(BATCH, spec.STATE)
@@ -58,10 +59,11 @@ class FixedPolicy:
     def __call__(self, count: int, show: Callable[[Array, Array, Array, Array], None]) -> Array:
         """(count, actions) chances. `show(games, histories, observations, masks)` writes the rows, at most BATCH."""
         chances = self._ask(count, show)
-        is_checked = self.rows_asked < CHECKED and not isinstance(self.agent, BuiltInAgent)
+        is_due = self.rows_asked < CHECKED or self._batches % CHECKED_LATER == 0
+        is_checked = is_due and not isinstance(self.agent, BuiltInAgent)
         if is_checked and not np.allclose(chances, self._ask(count, show), atol=1e-5):
             raise OutOfReach(f"{self._name} answers one position in different ways, and has no fixed probabilities")
-        self.rows_asked += count
+        self.rows_asked, self._batches = self.rows_asked + count, self._batches + 1
         return chances
 
     def _ask(self, count: int, show: Callable[[Array, Array, Array, Array], None]) -> Array:
