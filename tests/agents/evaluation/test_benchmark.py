@@ -59,6 +59,16 @@ def test_tasks_that_an_agent_cannot_play_are_skipped_unless_they_are_named():
     assert "heuristic" in refusal("benchmark", "heurstic")
 
 
+def test_tasks_for_which_a_factory_fails_are_skipped_too():
+    def tiny_only(spec, seed):
+        return load_agent({TASKS[TINY].spec: "novice"}[spec], spec)
+
+    scored = benchmark(tiny_only)
+    assert list(scored.tasks) == [TINY] and "tiny_only(spec, seed) made it: KeyError" in scored.skipped[SHORT]
+    with pytest.raises(BadInput, match=f"task {SHORT}"):
+        benchmark(tiny_only, SHORT)
+
+
 def test_a_run_for_a_task_is_scored_as_it_goes(tmp_path, capsys):
     flags = "--steps 3000 --checkpoints 2 --games 32 --batch 64 --algo selfplay-ppo --threads 1"
     assert main(["--task", TINY, "--out", str(tmp_path / TINY), *flags.split()]) == 0
