@@ -65,6 +65,6 @@ def draw_curve(run: Run, logs: Sequence[Log]) -> None:
     axes.set(xlabel=axis, ylabel=f"win rate ({band})", ylim=(0, 1.02))
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    figure.legend(loc=f"outside right {'upper' if top is axes else 'lower'}", title="against", frameon=False)
+    figure.legend(loc="outside right upper" if top is axes else "outside right lower", title="against", frameon=False)
     with unless_open(run.folder / "curve.png") as path:
         plots.save(figure, path)
