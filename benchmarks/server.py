@@ -107,7 +107,8 @@ def main() -> None:
     settings = parser.parse_args()
     rows = [(game, think, False) for think in (settings.think, 0) for game in ("dice", "chickenfoot")]
     with server() as port:
-        print("| game | time for a move | beside | moves | own move, ms: median / 95% | agent's answer too |")
+        replies = "until its move is accepted | until the agent has answered"
+        print(f"| game | a script's time for a move | also running | moves | {replies} |")
         print("| --- " * 6 + "|")
         for row in [*rows, ("chickenfoot", settings.think, True)]:
             print(measure(port, *row, settings), flush=True)

@@ -44,7 +44,7 @@ class Context:
 
     @property
     def ids(self) -> Array:
-        """int64, one a row: the same for one seat all through one game, and never used again."""
+        """Each row's id, as int64. A seat keeps its id until its game ends, and no later game gets it."""
         self._check()
         return self._ids.copy()
 
@@ -61,7 +61,7 @@ class Context:
         return self._spec.view(self._games[self._rows[row]], int(self._seats[row]))
 
     def fork(self, rows: Any, seed: int | None = None, **keywords: Any) -> "Batch":
-        """A batch with one game for each listed row, in which all that the seat cannot know is drawn anew.
+        """Copies the games of `rows` into a new batch, with fresh guesses at whatever is hidden from the mover.
 
         Args:
             rows: Rows of this context. Repeat one to get several worlds of it.

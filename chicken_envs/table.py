@@ -280,7 +280,7 @@ class Table:
     def from_position(
         cls, spec: Spec | str, position: Mapping[str, Any], seed: int | None = None, number: int = 0
     ) -> "Table":
-        """A game of dice from a position, whose keys are those of a view and may be left out. It has no record.
+        """A game of dice that starts from a position, given by any of a view's keys. Such a game cannot be recorded.
 
         >>> table = Table.from_position("dice", {"scores": [3000, 4500], "turn_points": 350, "dice_left": 1})
         >>> table.outcomes("roll")[:2]

@@ -106,7 +106,8 @@ def _against_best_response(
     if len(wins) == hands:
         return TaskScore.of(task, float(wins.mean()), None, "against the exact best response")
     method = f"against the best response, with {len(wins):,} of its {hands:,} hands"
-    return TaskScore.of(task, float(wins.mean()), bounded_interval(wins.clip(0, 1)), method)
+    mean, (low, high) = float(wins.mean()), bounded_interval(wins.clip(0, 1))
+    return TaskScore.of(task, mean, (low, max(mean, min(high, 0.5))), method)  # no agent beats its best response
 
 
 def score_text(scored: TaskScore) -> str:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,11 +11,10 @@ from chicken_agents.core.fixed_policy import OutOfReach
 from chicken_agents.core.reports.text import printable, table
 from chicken_agents.core.task import Task
 from chicken_agents.core.workers.pool import MOST_LOCAL_WORKERS
-from chicken_agents.evaluation.matches.entrants import Entrant, enter
+from chicken_agents.evaluation.matches.entrants import Entrant, enter, made_for
 from chicken_agents.evaluation.tasks import TASKS, TaskScore, score_on, score_text
 from chicken_agents.training.responder import lower_bound
 from chicken_envs import BadInput
-from chicken_envs.errors import MissingExtra, describe, raised_at
 from chicken_envs.options import one_of, whole_number
 from chicken_envs.typed_numbers import read_number
 
@@ -107,21 +106,9 @@ def benchmark(
 def _enter(agent: Any, task: Task) -> Entrant:
     if isinstance(agent, str | os.PathLike) and "{task}" in str(agent):
         agent = str(agent).replace("{task}", task.name)
-    elif callable(agent) and (isinstance(agent, type) or not hasattr(agent, "act")):
-        agent = _make(agent, task)
     elif getattr(agent, "spec", task.spec) != task.spec:
         raise BadInput(f"The agent was made for {agent.spec}, not {task.spec}.")
-    return enter(agent, task.spec)
-
-
-def _make(factory: Callable[..., Any], task: Task) -> Any:
-    try:
-        return factory(task.spec, 0)
-    except (BadInput, MissingExtra):
-        raise
-    except Exception as error:
-        call = f"{getattr(factory, '__name__', 'factory')}(spec, seed)"
-        raise BadInput(f"The agent failed as {call} made it: {describe(error)}{raised_at(error)}.") from error
+    return enter(made_for(agent, task.spec), task.spec)
 
 
 def _score(task: Task, entrant: Entrant, minutes: float, workers: int | None, show_progress: bool) -> TaskScore:

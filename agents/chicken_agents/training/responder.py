@@ -12,7 +12,7 @@ from chicken_agents.core.progress import progress_bar
 from chicken_agents.core.reports.text import printable
 from chicken_agents.evaluation.exploitability import Exploitability, exact_exploitability
 from chicken_agents.evaluation.matches.budget import affordable_games
-from chicken_agents.evaluation.matches.entrants import SLOW, Entrant, enter
+from chicken_agents.evaluation.matches.entrants import SLOW, Entrant, enter, made_for
 from chicken_agents.evaluation.matches.match import play_match
 from chicken_agents.games import support
 from chicken_agents.games.networks import NetworkAgent
@@ -52,7 +52,7 @@ def exploit(
 
     Args:
         game: A game's name, or a spec for other rules.
-        agent: An agent, or anything that `load_agent` takes.
+        agent: An agent, anything that `load_agent` takes, or a function that makes one from `(spec, seed)`.
         minutes: How long a responder trains. Measuring it takes up to a quarter as long again.
         trained: Whether to train a responder even where the exact response is within reach.
         gains: How many of the positions in which an exact response gains most to list.
@@ -67,7 +67,7 @@ def exploit(
     """
     spec, minutes = spec_of(game), read_number("minutes", minutes, 0.001, 1e6)
     gains, seed = whole_number("gains", gains, 0, MOST_GAINS), whole_number("seed", seed, 0, 2**63 - 1)
-    entrant, reason = enter(agent, spec), "a trained responder was asked for"
+    entrant, reason = enter(made_for(agent, spec), spec), "a trained responder was asked for"
     if not trained:
         try:
             return exact_exploitability(spec, entrant, gains, show_progress)

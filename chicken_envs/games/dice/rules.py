@@ -196,7 +196,7 @@ def draw_chance(game: State, rules: Rules) -> None:
 
 @inner
 def settle_chance(game: State, rules: Rules) -> None:
-    """Ruling 2: a throw with no legal keep is a bust."""
+    """Ruling 2: the turn busts if nothing in the throw can be kept."""
     throw = game.outcome[0] & 0xFFFF
     note(game, STOLE if game.stolen & (game.throws == 0) else ROLLED, game.to_move, throw, game.turn_points)
     game.chance_due = False

@@ -41,6 +41,7 @@ def test_a_sample_of_hands_estimates_the_exact_score():
 def test_without_time_an_agent_is_scored_on_a_part():
     scored = score_on(TASKS[TINY], enter("heuristic", TASKS[TINY].spec), seconds=1e-9)
     assert not scored.exact and "8 of its 120 hands" in scored.method
+    assert scored.interval[1] <= max(scored.score, 1)
     scored = score_on(TASKS[SHORT], enter("heuristic", TASKS[SHORT].spec), seconds=1e-9)
     assert scored.method.startswith("20 games")
 

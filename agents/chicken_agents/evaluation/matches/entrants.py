@@ -15,7 +15,7 @@ from typing import Any
 from chicken_agents.core.agent import BuiltInAgent
 from chicken_agents.core.checkpoints import weights_of
 from chicken_envs import Agent, BadInput, Spec, agent_names, load_agent
-from chicken_envs.errors import MissingExtra, describe, quoted
+from chicken_envs.errors import MissingExtra, describe, quoted, raised_at
 
 QUICK, UNKNOWN, SLOW = range(3)  # an agent's pace
 
@@ -87,6 +87,19 @@ def _ours(entrant: Entrant, spec: Spec) -> Agent:
     with tempfile.TemporaryDirectory(prefix="chicken-", ignore_cleanup_errors=True) as folder:
         (path := Path(folder) / entrant.file_name).write_bytes(entrant.content)
         return load_agent(path, spec, threads=1)
+
+
+def made_for(given: Any, spec: Spec) -> Any:
+    """What a class or a function makes from `(spec, seed)`. An agent or a name is returned as it is."""
+    if not callable(given) or (hasattr(given, "act") and not isinstance(given, type)):
+        return given
+    try:
+        return given(spec, 0)
+    except (BadInput, MissingExtra):
+        raise
+    except Exception as error:
+        call = f"{getattr(given, '__name__', 'factory')}(spec, seed)"
+        raise BadInput(f"The agent failed as {call} made it: {describe(error)}{raised_at(error)}.") from error
 
 
 def enter(given: Any, spec: Spec, name: str | None = None) -> Entrant:

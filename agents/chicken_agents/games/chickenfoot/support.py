@@ -13,7 +13,7 @@ from chicken_agents.games.chickenfoot.play_statistics import STATISTICS
 from chicken_agents.games.chickenfoot.popular_rules import popular_options
 from chicken_agents.games.chickenfoot.scripted import Heuristic, Novice
 from chicken_agents.games.chickenfoot.tasks import TASKS
-from chicken_agents.games.chickenfoot.training_defaults import TRAINING_DEFAULTS
+from chicken_agents.games.chickenfoot.training_defaults import ONE_ROUND, TRAINING_DEFAULTS
 from chicken_envs import Agent, Spec
 from chicken_envs.compiled import Array
 
@@ -109,4 +109,4 @@ class ChickenfootSupport(Support):
         return ChickenfootTargets
 
     def training_defaults(self, spec: Spec, algo: str) -> dict[str, Any]:
-        return TRAINING_DEFAULTS.get(algo, {})
+        return TRAINING_DEFAULTS.get(algo, {}) | (ONE_ROUND.get(algo, {}) if spec.rules["rounds"] == 1 else {})

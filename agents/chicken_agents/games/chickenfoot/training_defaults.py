@@ -15,3 +15,5 @@ TRAINING_DEFAULTS: dict[str, dict[str, Any]] = {
     "ppo": {"shaping": 20.0, "gamma": 0.9},
     "selfplay-ppo": {"shaping": 40.0, "critic": "state"},
 }
+# Pips that no later round adds up are worth nothing, and paying for them teaches another game.
+ONE_ROUND: dict[str, dict[str, Any]] = {"selfplay-ppo": {"shaping": 0.0}}

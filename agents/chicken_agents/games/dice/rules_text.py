@@ -81,7 +81,7 @@ def _ending(spec: Dice) -> list[str]:
         ]
     if spec.rules["final_round"]:
         return [
-            f"The first bank to reach {target} gives everyone else one last turn. Then the highest score wins.",
+            f"Once somebody banks {target} or more, everyone else has one last turn. Then the highest score wins.",
             "Of equal scores, the one that was reached first wins.",
         ]
     return [f"The first bank to reach {target} wins at once."]

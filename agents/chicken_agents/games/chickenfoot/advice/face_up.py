@@ -26,7 +26,7 @@ def _lay(games: Array, rulebook: Array, action: int) -> None:
 
 
 def is_set_out(spec: Spec) -> bool:
-    """Whether a round's double is on the table before the deal, so that nobody plays it."""
+    """Whether each round begins with its double already down, so that nobody plays it."""
     return bool(spec.rules["opening_double"] == "set_out")
 
 

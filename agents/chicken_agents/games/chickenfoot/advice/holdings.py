@@ -32,12 +32,19 @@ def likely_holdings(table: Table) -> str | None:
     lacks = _chances_to_lack(belief, spec.rules["max_pip"])
     could_hold = position["could_hold"][0, 1]
     surely = [str(number) for number in sorted(lacks) if not could_hold[number]]
-    probably = [f"has no {each} ({lacks[each]:.0%})" for each in lacks if could_hold[each] and lacks[each] >= LIKELY]
+    probably = [f"has no {each} ({_odds(lacks[each])})" for each in lacks if could_hold[each] and lacks[each] >= LIKELY]
     if tiles := _likeliest_tiles(belief):
-        probably.insert(0, f"holds {', '.join(f'{TILE_NAMES[tile]} ({chance:.0%})' for tile, chance in tiles.items())}")
+        probably.insert(
+            0, f"holds {', '.join(f'{TILE_NAMES[tile]} ({_odds(chance)})' for tile, chance in tiles.items())}"
+        )
     parts = [f"has no {' or '.join(surely)}"] if surely else []
     parts += [f"probably {' and '.join(probably[:2])}"] if probably else []
     return f"{who} {', and '.join(parts)}." if parts else None
+
+
+def _odds(chance: float) -> str:
+    """A sample of deals cannot show that something is certain."""
+    return f"{chance:.0%}" if chance <= 0.99 else "over 99%"
 
 
 def _likeliest_tiles(belief: Belief) -> dict[int, float]:
