@@ -78,6 +78,8 @@ nav:
       - perfect-play.md
       - search.md
   - Measuring:
+      - benchmark.md
+      - exploitability.md
       - matches.md
       - grading.md
       - speed.md

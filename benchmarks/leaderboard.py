@@ -26,6 +26,7 @@ from chicken_envs import BadInput
 from chicken_envs.files import write_whole
 
 AGENTS = ("random", "novice", "heuristic", "rollouts", "learned", "search", "optimal")
+OURS = ("value", "ppo", "selfplay-ppo")
 STOCK = "MaskablePPO"
 SEEDS = (1, 2, 3)
 MARKS = (0.1, 0.3, 0.6, 1.0)  # shares of the budget at which a learner is scored
@@ -154,7 +155,7 @@ def draw(folder, learners, path):
 
 
 def main():
-    learners = [*LEARNERS, STOCK]
+    learners = [*OURS, STOCK]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=10, help="of CPU time, for each run")
     parser.add_argument("--out", type=Path, default=Path("runs/leaderboard"), metavar="DIR")

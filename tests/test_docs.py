@@ -24,6 +24,8 @@ from playing import GAMES
 ROOT = Path(__file__).parents[1]
 PAGES = sorted(path.relative_to(ROOT).as_posix() for path in (*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")))
 WITH_EXAMPLES = (
+    "docs/benchmark.md",
+    "docs/exploitability.md",
     "docs/memory.md",
     "docs/planning.md",
     "README.md",
