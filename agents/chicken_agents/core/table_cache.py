@@ -87,7 +87,8 @@ class TableCache(ABC, Generic[T]):
             warnings.warn(f"The table cannot be saved in {path.parent}: {reason}.", stacklevel=2)
             self._open[path] = None, solved or self.solve(spec, show_progress)
             return self._open[path][1]
-        return self._read(spec, path) or solved
+        del solved  # or the table would be in memory twice, once the file is mapped
+        return self._read(spec, path) or self.solve(spec, show_progress)
 
     def _header(self, spec: Spec, checksum: int) -> bytes:
         header = {"format": self.format, "version": self.version, "rules": spec.rules, "crc32": checksum}
