@@ -3,17 +3,14 @@ MINUTES ?= 3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test pytest lint docs install browser trainers
+.PHONY: demo test lint docs install browser trainers
 
 demo: install
 	$(BIN)/python train.py dice --minutes $(MINUTES)
 
 test:
-	$(MAKE) --jobs=2 --no-print-directory pytest lint docs
-
-# Three workers keep two cores busy while the browser tests wait.
-pytest: install browser
-	$(BIN)/python -m pytest --quiet --numprocesses=3 --dist=loadfile
+	$(MAKE) --jobs=2 --no-print-directory lint docs browser
+	$(BIN)/python -m pytest --quiet --numprocesses=auto --maxprocesses=4 --dist=loadfile
 
 lint: install
 	$(BIN)/ruff check .
