@@ -12,8 +12,8 @@ import numpy as np
 import chicken_envs
 from chicken_agents import play_match
 
-SEED = 20263  # no tuning has used it
-UNREAD = "search, without a context"
+SEED = 20264  # no tuning has used it
+UNREAD = "search-v1"  # of release b126ea7. With its 200 worlds and no context, `search` makes the same moves
 SCRIPTED = {"random": 40, "novice": 60, "heuristic": 150}
 PARTS: dict[str, list[tuple[str, dict[str, Any], str, int]]] = {
     "rollouts": [("search", {}, "rollouts", 2000)],
@@ -27,11 +27,12 @@ PARTS: dict[str, list[tuple[str, dict[str, Any], str, int]]] = {
 class Timed:
     """`search`, and the CPU time that its choices have taken."""
 
-    slow, has_memory = True, False
+    slow = True
 
     def __init__(self, name: str, spec: chicken_envs.Spec) -> None:
         self.name, self.seconds, self.choices = name, 0.0, 0
-        self.agent: Any = chicken_envs.load_agent("search", spec, threads=1)
+        self.agent: Any = chicken_envs.load_agent("search:worlds=200" if name == UNREAD else name, spec, threads=1)
+        self.has_memory, self.forget = self.agent.has_memory, self.agent.forget
 
     def act(self, observations: np.ndarray, masks: np.ndarray, keys: Any = None, context: Any = None) -> np.ndarray:
         start = time.thread_time()

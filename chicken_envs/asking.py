@@ -66,6 +66,11 @@ def wants_context(agent: Any) -> bool:
     return _takes_context(act.__func__) if inspect.ismethod(act) else _takes_context.__wrapped__(act)
 
 
+def has_memory(agent: Any) -> bool:
+    """Whether the agent may keep state between calls: it takes a context, and does not say that it keeps none."""
+    return wants_context(agent) and bool(getattr(agent, "has_memory", True))
+
+
 @contextmanager
 def blamed_on(name: str) -> Iterator[None]:
     """Turns whatever goes wrong in asking an agent into an error that names it."""
@@ -182,7 +187,7 @@ class Asker:
 
     def remind(self, agent: Any, seat: int, positions: Iterable[Table], row: int = 0) -> None:
         """Asks an agent that wants a context at each of `positions` in which `seat` had a choice."""
-        for table in positions if wants_context(agent) and getattr(agent, "has_memory", True) else ():
+        for table in positions if has_memory(agent) else ():
             if table.to_move == seat:
                 self._ask_one(agent, table, row)
 

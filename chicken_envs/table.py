@@ -213,7 +213,7 @@ class Table:
     def positions(self, since: int = 0) -> Iterator["Table"]:
         """The game before each of its moves from number `since`, counting from 0. `copy` a table to keep it.
 
-        A table with no record goes back no further than where it was forked or set up.
+        A table with no record goes back no further than where it was forked, set up or replayed to.
         """
         marked_at = int(self._marked[0]["moves"])
         if self._earlier and since < marked_at:
@@ -320,6 +320,7 @@ class Table:
                 table._take_outcome(move.outcome, "This move")
             except BadInput as error:
                 raise type(error)(f"Move {count} ({quoted(move.name)}): {error}") from None
+            table._settle(None)
             yield table
         check_result(record, table)
 

@@ -45,7 +45,7 @@ class ChickenfootSupport(Support):
     def search(self, spec: Spec, seed: int, worlds: int | None) -> Agent:
         from chicken_agents.games.chickenfoot.search.agent import Search
 
-        return Search(spec, seed) if worlds is None else Search(spec, seed, worlds)
+        return Search(spec, seed, worlds)
 
     def rollouts(self, spec: Spec, seed: int) -> Agent:
         from chicken_agents.games.chickenfoot.flat_rollouts import FlatRollouts

@@ -12,7 +12,7 @@ from chicken_agents.training.learners.learner import Opponent
 from chicken_agents.training.sb3.vec_env import SeatsVecEnv
 from chicken_agents.training.settings import SELF, Settings
 from chicken_envs import Spec
-from chicken_envs.asking import wants_context
+from chicken_envs.asking import has_memory, wants_context
 from chicken_envs.compiled.jit import Array
 
 
@@ -77,7 +77,7 @@ class Games(SeatsVecEnv):
         self.reset()
         seats.next_numbers[:] = arrays["games.next"]
         readers = [agent for _, agent in self._opponents.values() if wants_context(agent)]
-        is_lost = any(getattr(agent, "has_memory", True) or "games.histories" not in arrays for agent in readers)
+        is_lost = any(has_memory(agent) or "games.histories" not in arrays for agent in readers)
         if notes["layout"] == str(seats.games.dtype) and not is_lost:
             seats.games.view(np.uint8)[:], seats.seats[:] = arrays["games.states"], arrays["games.seats"]
             if seats.histories is not None:

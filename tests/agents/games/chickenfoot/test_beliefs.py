@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from chicken_agents.core.row_loop import read_row
 from chicken_agents.games.chickenfoot.beliefs import posterior
 from chicken_agents.games.chickenfoot.beliefs.evidence import BONEYARD
-from chicken_agents.games.chickenfoot.beliefs.styles import PRIOR, STYLES
+from chicken_agents.games.chickenfoot.beliefs.styles import AT_RANDOM, PRIOR_WITHOUT_ROUGH, STYLES
 from chicken_agents.games.chickenfoot.scripted import DOUBLE_WEIGHT, FOLLOW_WEIGHT
 from chicken_agents.games.chickenfoot.search.evaluator import Evaluator
 from chicken_envs import BadInput, Record, Table, game_spec
@@ -58,9 +58,9 @@ def chance_of_plays(record, observer):
             position, plays = read_row(spec, *table.observe()[:2])
             names, hand = [spec.action_names[play] for play in plays], table.view(move.seat)["hand"]
             terms = np.c_[Evaluator(spec).first_looks(position, plays), [rule_of_thumb(hand, name) for name in names]]
-            odds, at_random = np.exp(terms @ STYLES[:, :3].T), STYLES[:, 3]
+            odds, at_random = np.exp(terms @ STYLES[:, :3].T), STYLES[:, AT_RANDOM]
             chances[move.seat] *= (1 - at_random) * odds[names.index(move.name)] / odds.sum(0) + at_random / len(plays)
-    return (chances @ PRIOR).prod()
+    return (chances @ PRIOR_WITHOUT_ROUGH).prod()
 
 
 def by_brute_force(table):

@@ -47,6 +47,28 @@ def test_every_plays_margin_matches_brute_force(options):
     assert mattered >= 5
 
 
+def margin_against(rival, table, action):
+    """As `margin_after`, with the best play against an agent."""
+    seat, after = table.to_move, table.copy()
+    after.play(action)
+    while not after.over and after.to_move != seat:
+        after.play(after.ask(rival))
+    if after.over:
+        return after.result["scores"][1 - seat] - after.result["scores"][seat]
+    return max(margin_against(rival, after, play) for play in after.legal_actions())
+
+
+def test_margins_against_a_rough_rival_are_the_best_that_can_be_had_against_rollouts():
+    spec, gains = game_spec("chickenfoot", rounds=1, hand_size=14), []
+    rival = load_agent("rollouts", spec)
+    for table in endgames(spec, 40, 10):
+        plays = np.array(table.legal_actions(), np.int16)
+        margins = [margin_against(rival, table, play) for play in table.legal_actions()]
+        assert solve_endgame(spec, table.games, plays, 10**6, rough=1 - table.to_move).tolist() == margins
+        gains.extend(margins - solve_endgame(spec, table.games, plays, 10**6))
+    assert min(gains) == 0 < max(gains)
+
+
 def test_rollouts_end_in_the_solved_result():
     spec, outcomes = game_spec("chickenfoot", rounds=1), set()
     evaluator = Evaluator(spec, in_chances=True)

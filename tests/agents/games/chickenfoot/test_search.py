@@ -8,7 +8,7 @@ from hypothesis import given, settings
 
 from chicken_agents.core.row_loop import read_row
 from chicken_agents.evaluation.matches.match import play_match
-from chicken_agents.games.chickenfoot.search.evaluator import Evaluator
+from chicken_agents.games.chickenfoot.search.evaluator import Evaluator, draw_worlds
 from chicken_envs import BadInput, Table, game_spec, load_agent
 from playing import OPTIONS, SEEDS, positions
 
@@ -28,8 +28,9 @@ def test_moving_unseen_tiles_changes_no_rollout_and_no_decision(options):
             (observation, mask, _), history = each.observe(), each.history(each.to_move)
             position, plays = read_row(spec, observation, mask)
             results = evaluator.roll_out(position, plays, evaluator.worlds(position, history, 4, 3), 1)
-            context = SimpleNamespace(histories=history[None])
+            context = SimpleNamespace(histories=history[None], ids=np.array([len(found)]))
             found.append((results.tolist(), search.act([observation], [mask], [3], context).tolist()))
+            search.forget(context.ids)
         assert found[0] == found[1]
     assert moved >= 5
 
@@ -42,6 +43,16 @@ def test_a_decision_follows_from_its_row_and_key_alone():
     assert two.act(observations, masks, keys).tolist() == together
     assert [two.act(observations[[row]], masks[[row]], keys[[row]])[0] for row in range(40)] == together
     assert one.act(observations, masks, ~keys).tolist() != together
+
+
+def test_caching_the_networks_moves_changes_no_rollout():
+    spec = game_spec("chickenfoot")
+    evaluator = Evaluator(spec)
+    for table in choices(spec, 12):
+        position, plays = read_row(spec, *table.observe()[:2])
+        worlds = draw_worlds(evaluator.belief(position, table.history(table.to_move), 60, 1), 60, 1, rough_chance=0.5)
+        uncached = evaluator.roll_out(position, plays, worlds._replace(known=np.zeros(1, np.int64)), 1)
+        assert evaluator.roll_out(position, plays, worlds, 2).tolist() == uncached.tolist()
 
 
 @settings(max_examples=12)

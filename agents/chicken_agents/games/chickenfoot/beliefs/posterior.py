@@ -6,8 +6,7 @@ import numpy as np
 
 from chicken_agents.games.chickenfoot.beliefs.deals import KNOWN, list_deals, sample_deals
 from chicken_agents.games.chickenfoot.beliefs.evidence import BONEYARD, Evidence, read_evidence
-from chicken_agents.games.chickenfoot.beliefs.styles import PRIOR, chances_of_play
-from chicken_agents.games.chickenfoot.value_network import Valuer
+from chicken_agents.games.chickenfoot.beliefs.styles import STYLES, Models, chances_of_play
 from chicken_envs import Spec
 from chicken_envs.compiled import Array, copy_into, copy_of, jit
 from chicken_envs.compiled.rng import fold_in
@@ -23,6 +22,7 @@ class Belief(NamedTuple):
     holders: Array  # [deal, tile]: the seat that holds an unseen tile, or BONEYARD
     weights: Array  # they sum to 1
     is_exact: bool  # every possible deal is listed
+    styles: Array  # [rival, style]: the chance that it plays in that style
 
     def chances(self, seat: int) -> Array:
         """For each unseen tile, the chance that this rival holds it."""
@@ -36,7 +36,7 @@ class Belief(NamedTuple):
 
 @jit
 def _weigh(
-    rulebook: Array, valuer: Valuer, evidence: Evidence, hands: Array, keys: Array, known: Array, chances: Array
+    rulebook: Array, models: Models, evidence: Evidence, hands: Array, keys: Array, known: Array, chances: Array
 ) -> None:
     """Writes `chances[deal, play, style]`, given `hands[deal, play, tile]`. `keys` and `known` cache them by hand."""
     rules = rulebook[0]
@@ -55,17 +55,17 @@ def _weigh(
                     if hands[deal, play, tile]:
                         give(game, rules, seat, tile)
                 keys[slot] = key
-                chances_of_play(game, rules, valuer, evidence.actions[play], known[slot])
-            for style in range(len(PRIOR)):
+                chances_of_play(game, rules, models, evidence.actions[play], known[slot])
+            for style in range(len(STYLES)):
                 chances[deal, play, style] = known[slot, style]
 
 
 class _Likelihood:
     """The chance of each play that is read, in any deals of one round."""
 
-    def __init__(self, spec: Spec, valuer: Valuer, evidence: Evidence) -> None:
-        self._arguments = spec.rulebook, valuer, evidence
-        self._memory = np.zeros(1 << 13, np.int64), np.empty((1 << 13, len(PRIOR)))
+    def __init__(self, spec: Spec, models: Models, prior: Array, evidence: Evidence) -> None:
+        self._arguments, self._prior = (spec.rulebook, models, evidence), prior
+        self._memory = np.zeros(1 << 13, np.int64), np.empty((1 << 13, len(STYLES)))
         times, seats = evidence.times[:, None], evidence.tables["to_move"][:, None]
         self.had_arrived = (evidence.seats == seats) & (evidence.arrivals < times)  # [play, lot]
         self._by_rival = [seats[:, 0] == rival for rival in range(1, spec.players)]
@@ -74,55 +74,60 @@ class _Likelihood:
     def __call__(self, deals: Array) -> tuple[Array, Array]:
         """The hands that made the plays, [deal, play, tile], and the chances, [deal, play, style]."""
         hands = self.had_arrived[:, deals].transpose(1, 0, 2) & self.was_unplayed & (deals != KNOWN)[:, None]
-        chances = np.empty((*hands.shape[:2], len(PRIOR)))
+        chances = np.empty((*hands.shape[:2], len(STYLES)))
         _weigh(*self._arguments, np.ascontiguousarray(hands), *self._memory, chances)
         return hands, chances
 
-    def of_all_plays(self, deals: Array) -> Array:
-        """For each deal, over the styles that each rival may have."""
+    def weigh(self, deals: Array, leaning: Array | float = 1.0) -> tuple[Array, Array]:
+        """Each deal's weight, and each rival's chance of each style. `leaning` is how a sample favoured the deals."""
         chances = self(deals)[1]
-        return np.prod([chances[:, own].prod(axis=1) @ PRIOR for own in self._by_rival], axis=0)
+        joint = np.array([chances[:, own].prod(axis=1) * self._prior for own in self._by_rival])  # [rival, deal, style]
+        weights = joint.sum(axis=2).prod(axis=0) / leaning
+        weights /= weights.sum()
+        return weights, weights @ (joint / joint.sum(axis=2, keepdims=True))
 
-    def by_play(self, deals: Array) -> tuple[Array, Array]:
-        """As a call, with each rival's styles weighed by how well they explain its plays in these deals."""
+    def by_play(self, deals: Array) -> tuple[Array, Array, Array]:
+        """As a call, with each rival's styles weighed by how well they explain each play alone; and those weights."""
         hands, chances = self(deals)
-        mixed = np.empty(hands.shape[:2])
-        for own in self._by_rival:
-            fits = PRIOR * chances[:, own].mean(axis=0).prod(axis=0)
-            mixed[:, own] = chances[:, own] @ (fits / fits.sum())
-        return hands, mixed
+        fits = np.array([self._prior * chances[:, own].mean(axis=0).prod(axis=0) for own in self._by_rival])
+        mixed, styles = np.empty(hands.shape[:2]), fits / fits.sum(axis=1, keepdims=True)
+        for own, its_styles in zip(self._by_rival, styles, strict=True):
+            mixed[:, own] = chances[:, own] @ its_styles
+        return hands, mixed, styles
 
 
-def _fit_tilt(likelihood: _Likelihood, deals: Array) -> Array:
-    """[lot, tile]: how much likelier the plays are with that tile in that lot, taking each tile by itself."""
-    hands, chances = likelihood.by_play(deals)
+def _fit_tilt(likelihood: _Likelihood, deals: Array) -> tuple[Array, Array]:
+    """[lot, tile]: how much likelier the plays are with that tile in that lot, each tile by itself. Also the styles."""
+    hands, chances, styles = likelihood.by_play(deals)
     mean, total = chances.mean(axis=0)[:, None], chances.sum(axis=0)[:, None]
     held, when_held = hands.sum(axis=0), np.einsum("dpt,dp->pt", hands, chances)
     with_it = (when_held + PSEUDO_COUNT * mean) / (held + PSEUDO_COUNT)
     without = (total - when_held + PSEUDO_COUNT * mean) / (len(deals) - held + PSEUDO_COUNT)
-    return np.exp(likelihood.had_arrived.T @ np.log(with_it / without))
+    return np.exp(likelihood.had_arrived.T @ np.log(with_it / without)), styles
 
 
-def believe(spec: Spec, valuer: Valuer, position: Array, history: Array, effort: int, key: int) -> Belief:
+def believe(spec: Spec, models: Models, prior: Array, position: Array, history: Array, effort: int, key: int) -> Belief:
     """The belief of the seat to move, for about `effort` looks by the network at a rival's hand.
+
+    `prior` is the chance of each style before the round's plays.
 
     Few deals are listed, and weighed exactly. Otherwise a first sample shows which tiles make the plays likely, a
     second is drawn leaning toward those, and importance weights make up the difference (the cross-entropy method).
     """
     evidence = read_evidence(spec, position, history)
-    likelihood, plays = _Likelihood(spec, valuer, evidence), max(1, len(evidence.times))
+    likelihood, plays = _Likelihood(spec, models, prior, evidence), max(1, len(evidence.times))
     size, tilt = max(effort // plays, 32), np.ones(evidence.allowed.shape)
     if (deals := list_deals(spec, evidence, size)) is not None:
-        is_exact, weights = True, likelihood.of_all_plays(deals)
+        is_exact, (weights, styles) = True, likelihood.weigh(deals)
     elif plays > MOST_REWEIGHED:
-        tilt = _fit_tilt(likelihood, sample_deals(spec, evidence, tilt, size, key))
+        tilt, styles = _fit_tilt(likelihood, sample_deals(spec, evidence, tilt, size, key))
         deals = sample_deals(spec, evidence, tilt, max(size, effort // MOST_REWEIGHED), ~key)
-        is_exact, weights = False, np.ones(len(deals))
+        is_exact, weights = False, np.full(len(deals), 1 / len(deals))
     else:
         size = min(size, effort // 2)
-        tilt = _fit_tilt(likelihood, sample_deals(spec, evidence, tilt, size // 3, key))
+        tilt = _fit_tilt(likelihood, sample_deals(spec, evidence, tilt, size // 3, key))[0]
         deals = sample_deals(spec, evidence, tilt, size - size // 3, ~key)
         leaning = tilt[deals, np.arange(deals.shape[1])].prod(axis=1)
-        is_exact, weights = False, likelihood.of_all_plays(deals) / leaning
+        is_exact, (weights, styles) = False, likelihood.weigh(deals, leaning)
     is_unseen = position["place"][0, : deals.shape[1]] == BONEYARD
-    return Belief(np.where(is_unseen, evidence.seats[deals], KNOWN).astype(np.int8), weights / weights.sum(), is_exact)
+    return Belief(np.where(is_unseen, evidence.seats[deals], KNOWN).astype(np.int8), weights, is_exact, styles)

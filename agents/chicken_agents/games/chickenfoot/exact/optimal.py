@@ -15,7 +15,7 @@ from chicken_envs.compiled import Array, Rules, State, copy_into, copy_of, inner
 from chicken_envs.compiled.rng import fold_in, randint
 from chicken_envs.games.chickenfoot.rules import give, move
 from chicken_envs.games.chickenfoot.state import UNSEEN
-from chicken_envs.games.interface import MOST_MOVES, PLAYING
+from chicken_envs.games.interface import MOST_MOVES, NOBODY, PLAYING
 
 _STEPS = 1 << 18  # between 0 and 1, for a uniform draw
 
@@ -39,7 +39,7 @@ def perfect_move(game: State, rules: Rules, moves: Array, workspace: Workspace) 
         copy_into(after, game)
         move(after, rules, moves[index])
         is_over = after.status != PLAYING
-        margin = last_margin(after, 0) if is_over else -best_margin(after, rules, workspace, NO_LIMIT)[0]
+        margin = last_margin(after, 0) if is_over else -best_margin(after, rules, NOBODY, workspace, NO_LIMIT)[0]
         if not index or margin > best:
             chosen, best = index, margin
     return moves[chosen]

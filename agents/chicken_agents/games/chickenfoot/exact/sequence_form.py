@@ -11,6 +11,7 @@ from chicken_agents.games.chickenfoot.exact.tree import Layer, Moves, Policy, Tr
 from chicken_agents.games.chickenfoot.search.endgame import Workspace, best_margin, new_workspace
 from chicken_envs import Spec
 from chicken_envs.compiled import Array, jit, struct
+from chicken_envs.games.interface import NOBODY
 
 NO_LIMIT = 1 << 40  # on the nodes of an endgame's search
 SEQUENCE = struct(("key", "i8"), ("orders", "f4"), ("action", "i2"))  # `orders` of draws lead to its state
@@ -25,7 +26,7 @@ class Round(NamedTuple):
 def _solve(games: Array, rulebook: Array, workspace: Workspace, wins: Array) -> None:
     """Seat 0's share of the wins with perfect play."""
     for row in range(len(games)):
-        margin, _ = best_margin(games[row], rulebook[0], workspace, NO_LIMIT)
+        margin, _ = best_margin(games[row], rulebook[0], NOBODY, workspace, NO_LIMIT)
         wins[row] = 0.5 + 0.5 * np.sign(margin) * (1 - 2 * games[row].to_move)
 
 

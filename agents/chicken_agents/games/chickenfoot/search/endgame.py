@@ -1,19 +1,21 @@
 """Two players and an empty boneyard hide nothing, so the rest of the round is solved: alpha-beta on the pip margin.
 
-A better margin never lowers the chance to win the game, so the best margin is the best result.
+A better margin never lowers the chance to win the game, so the best margin is the best result. A seat may be
+taken for a rough rival. It then has only the play that such a rival makes, so the other finds its best response.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
+from chicken_agents.games.chickenfoot.rough_rival import rough_endgame_move
 from chicken_agents.games.chickenfoot.scripted import DOUBLE_WEIGHT, FOLLOW_WEIGHT, play_weight
 from chicken_envs import Spec
 from chicken_envs.compiled import Array, Rules, State, copy_into, copy_of, inner, jit, scratch, struct
 from chicken_envs.compiled.rng import fold_in
 from chicken_envs.games.chickenfoot.rules import list_moves, move
 from chicken_envs.games.chickenfoot.state import FIRST_PLAY, MOST_TILES, TABLE, tile_of
-from chicken_envs.games.interface import MOST_MOVES
+from chicken_envs.games.interface import MOST_MOVES, NOBODY
 
 BEYOND = 10_000  # any margin
 DEEPEST = 2 * MOST_TILES + 2  # a pass may come between any two plays
@@ -58,7 +60,7 @@ def list_heaviest_first(game: State, rules: Rules, moves: Array) -> int:
 
 
 @inner
-def enter(game: State, rules: Rules, frame: State, transpositions: Array, alpha: int, beta: int) -> None:
+def enter(game: State, rules: Rules, rough: int, frame: State, transpositions: Array, alpha: int, beta: int) -> None:
     """Readies a position's frame. It is left with no moves to try if the transposition table settles it."""
     ends = (game.owed * (game.owed_pip + 1) * 32 + game.owed) * 2 + game.to_move
     for number in range(rules.numbers):
@@ -70,6 +72,10 @@ def enter(game: State, rules: Rules, frame: State, transpositions: Array, alpha:
         frame.best = entry.least
     elif entry.key == frame.key and entry.most <= alpha:
         frame.best = entry.most
+    elif game.to_move == rough:
+        moves = scratch(MOST_MOVES, np.int16)
+        count = list_moves(game, rules, moves)
+        frame.moves[0], frame.count = rough_endgame_move(game, rules, moves, count), 1
     else:
         frame.count = list_heaviest_first(game, rules, frame.moves)
 
@@ -94,15 +100,15 @@ def tiles_key(game: State, rules: Rules) -> int:
 
 
 @jit
-def best_margin(position: State, rules: Rules, workspace: Workspace, nodes: int) -> tuple[int, int]:
+def best_margin(position: State, rules: Rules, rough: int, workspace: Workspace, nodes: int) -> tuple[int, int]:
     """The mover's margin with perfect play, and the `nodes` left: below 0 if they ran out first.
 
-    A stack stands in for recursion, which numba cannot cache.
+    `rough` is a seat, or NOBODY. A stack stands in for recursion, which numba cannot cache.
     """
     line, frames, depth = workspace.line, workspace.frames, 0
     copy_into(line[0], position)
-    frames[0].tiles_key = tiles_key(position, rules)
-    enter(line[0], rules, frames[0], workspace.transpositions, -BEYOND, BEYOND)
+    frames[0].tiles_key = tiles_key(position, rules) ^ fold_in(rough, MOST_TILES)
+    enter(line[0], rules, rough, frames[0], workspace.transpositions, -BEYOND, BEYOND)
     while nodes >= 0:
         frame, game, after = frames[depth], line[depth], line[depth + 1]
         if frame.tried == frame.count or frame.best >= frame.beta:
@@ -123,12 +129,14 @@ def best_margin(position: State, rules: Rules, workspace: Workspace, nodes: int)
         depth += 1
         tile = tile_of(rules.touching[action], rules.left_open[action])
         frames[depth].tiles_key = frame.tiles_key ^ (fold_in(game.to_move, tile) if action >= FIRST_PLAY else 0)
-        enter(after, rules, frames[depth], workspace.transpositions, -frame.beta, -max(frame.alpha, frame.best))
+        enter(after, rules, rough, frames[depth], workspace.transpositions, -frame.beta, -max(frame.alpha, frame.best))
     return frames[0].best, nodes
 
 
 @jit
-def _solve(position: Array, rulebook: Array, plays: Array, workspace: Workspace, nodes: int, margins: Array) -> bool:
+def _solve(
+    position: Array, rulebook: Array, plays: Array, rough: int, workspace: Workspace, nodes: int, margins: Array
+) -> bool:
     game, rules = position[0], rulebook[0]
     after = copy_of(game)
     for index in range(len(plays)):
@@ -137,15 +145,17 @@ def _solve(position: Array, rulebook: Array, plays: Array, workspace: Workspace,
         if after.rounds_done != game.rounds_done:
             margins[index] = last_margin(after, game.to_move)
         else:
-            margin, nodes = best_margin(after, rules, workspace, nodes)
+            margin, nodes = best_margin(after, rules, rough, workspace, nodes)
             margins[index] = -margin
     return nodes >= 0
 
 
-def solve_endgame(spec: Spec, position: Array, plays: Array, nodes: int) -> Array | None:
+def solve_endgame(spec: Spec, position: Array, plays: Array, nodes: int, rough: int = NOBODY) -> Array | None:
     """The mover's margin after each play and perfect play by both, or None if that takes more than `nodes` moves.
 
-    `position` is an array of one state, with both hands dealt.
+    `position` is an array of one state, with both hands dealt. `rough` is a seat that plays as a rough rival instead.
     """
     margins = np.empty(len(plays), np.int64)
-    return margins if _solve(position, spec.rulebook, plays, new_workspace(spec, nodes), nodes, margins) else None
+    return (
+        margins if _solve(position, spec.rulebook, plays, rough, new_workspace(spec, nodes), nodes, margins) else None
+    )

@@ -9,7 +9,7 @@ import numpy as np
 from chicken_agents.training.learners.learner import Opponent
 from chicken_agents.training.learners.selfplay.rollout import GOES_ON, TERMINATED, TRUNCATED
 from chicken_envs import Spec
-from chicken_envs.asking import blamed_on, wants_context
+from chicken_envs.asking import blamed_on, has_memory, wants_context
 from chicken_envs.compiled import Array
 from chicken_envs.envs.batch import Batch
 from chicken_envs.games.kernels import show_states
@@ -113,7 +113,7 @@ class Games(Batch):
         self._opponents = {int(number): find(name) for number, name in notes["opponents"].items()}
         self._opponent_of[:], self._has_begun = arrays["games.opponents"], True
         readers = [agent for _, agent in self._opponents.values() if wants_context(agent)]
-        is_lost = any(getattr(agent, "has_memory", True) or "games.histories" not in arrays for agent in readers)
+        is_lost = any(has_memory(agent) or "games.histories" not in arrays for agent in readers)
         if notes["layout"] != str(self.states.dtype) or is_lost:
             self.restart(numbers=arrays["games.numbers"])
             self._has_begun = False
