@@ -1,6 +1,6 @@
 """Whether the beliefs of `search` are calibrated: how often a tile that is given some chance is really in that hand.
 
-python benchmarks/beliefs.py [RIVAL...] [--rounds 400] [--rule players=3] [--seed S] [--plot FILE]
+python benchmarks/beliefs.py [RIVAL...] [--rounds 400] [--rule players=3] [--seed S] [--plot FILE] [--no-memory]
 """
 
 import argparse
@@ -10,6 +10,7 @@ import numpy as np
 
 from chicken_agents.core.reports import plots
 from chicken_agents.core.row_loop import read_row
+from chicken_agents.games.chickenfoot.beliefs.impressions import Impressions
 from chicken_agents.games.chickenfoot.search.agent import WORLDS
 from chicken_agents.games.chickenfoot.search.evaluator import Evaluator
 from chicken_envs import GAMES, Spec, Table, game_spec, load_agent
@@ -20,20 +21,25 @@ SEED = 20262
 BINS = np.arange(1, 10) / 10  # the middles; each holds the chances within 5 points of it
 
 
-def forecasts(spec: Spec, rival: str, rounds: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+def forecasts(spec: Spec, rival: str, rounds: int, seed: int, remembers: bool) -> tuple[np.ndarray, np.ndarray]:
     """At each choice of `learned`, every unseen tile's chance to be with the next seat, and whether it is."""
     evaluator, chances, truths = Evaluator(spec), [], []
     own, other = load_agent("learned", spec), load_agent(rival, spec, threads=1)
+    impressions, remembers = Impressions(evaluator.prior), remembers and evaluator.models_rough
     for number in range(-(-rounds // spec.rules["rounds"])):
         table, seat = Table(spec, seed, number), number % spec.players
         while not table.over:
             observation, mask, key = table.observe()
-            if table.to_move == seat and mask.sum() > 1 and (table.state["boneyard"] or spec.players > 2):
-                position = read_row(spec, observation, mask)[0]
-                chance = evaluator.belief(position, table.history(seat), WORLDS, key).chances(1)
-                unseen = np.flatnonzero(position["place"][0, : len(chance)] == UNSEEN)
-                chances.append(chance[unseen])
-                truths.append(table.state["place"][unseen] == (seat + 1) % spec.players)
+            if table.to_move == seat and mask.sum() > 1:
+                position, rounds_done = read_row(spec, observation, mask)[0], int(table.state["rounds_done"])
+                prior = impressions.before_round(number, rounds_done)
+                belief = evaluator.belief(position, table.history(seat), WORLDS, key, prior)
+                if remembers:
+                    impressions.note(number, rounds_done, belief.styles[0])
+                if evaluator.hides_tiles(position):
+                    unseen = np.flatnonzero(position["place"][0, : spec.tiles] == UNSEEN)
+                    chances.append(belief.chances(1)[unseen])
+                    truths.append(table.state["place"][unseen] == (seat + 1) % spec.players)
             table.play(table.ask(own if table.to_move == seat else other))
     return np.concatenate(chances), np.concatenate(truths)
 
@@ -45,13 +51,14 @@ def main() -> None:
     parser.add_argument("--rule", action="append", default=[])
     parser.add_argument("--seed", type=int, default=SEED)
     parser.add_argument("--plot", type=Path, metavar="FILE", help="also draw the reliability diagram")
+    parser.add_argument("--no-memory", action="store_true", help="read each round alone, as hints and the judge do")
     arguments = parser.parse_args()
     spec = game_spec("chickenfoot", **read_options(GAMES["chickenfoot"].OPTIONS, arguments.rule))
     figure, axes = plots.new_figure(size=(5, 4))
     print(f"| rival | forecasts | {' | '.join(f'{middle:.0%}' for middle in BINS)} | Brier score |")
     print("| --- " * (len(BINS) + 3) + "|")
     for rival in arguments.rivals:
-        chances, truths = forecasts(spec, rival, arguments.rounds, arguments.seed)
+        chances, truths = forecasts(spec, rival, arguments.rounds, arguments.seed, not arguments.no_memory)
         held = [truths[np.abs(chances - middle) < 0.05].mean() for middle in BINS]
         cells = " | ".join(f"{share:.0%}" for share in held)
         print(f"| `{rival}` | {len(chances):,} | {cells} | {np.mean((chances - truths) ** 2):.4f} |", flush=True)

@@ -79,6 +79,14 @@ def test_a_table_takes_an_agent_through_the_choices_that_it_missed(spec):
     assert_played_from_memory(record, range(spec.players))
 
 
+def test_a_copy_from_the_middle_of_a_replay_can_be_played_on_by_an_agent_with_memory():
+    record = played(SPECS[2], 1).record()
+    table, agent = [each.copy() for each in Table.replay(record)][len(record.moves) // 2], Remembering()
+    while not table.over:
+        table.play(table.ask(agent))
+    assert [each.moves_made for each in table.positions()] == list(range(len(record.moves) // 2, table.moves_made))
+
+
 def test_a_table_starts_an_agent_over_after_its_failure():
     table, agent = Table(SPECS[2], 1), Failing()
     with pytest.raises(RuntimeError):
