@@ -46,7 +46,7 @@ def forecasts(spec: Spec, rival: str, rounds: int, seed: int, remembers: bool) -
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rivals", nargs="*", default=["learned", "rollouts", "heuristic", "random"])
+    parser.add_argument("rivals", nargs="*", default=["learned", "rollouts", "heuristic", "novice", "random"])
     parser.add_argument("--rounds", type=int, default=700)
     parser.add_argument("--rule", action="append", default=[])
     parser.add_argument("--seed", type=int, default=SEED)

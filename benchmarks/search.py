@@ -12,7 +12,7 @@ import numpy as np
 import chicken_envs
 from chicken_agents import play_match
 
-SEED = 20264  # no tuning has used it
+SEED = 20265  # no tuning has used it
 UNREAD = "search-v1"  # of release b126ea7. With its 200 worlds and no context, `search` makes the same moves
 SCRIPTED = {"random": 40, "novice": 60, "heuristic": 150}
 PARTS: dict[str, list[tuple[str, dict[str, Any], str, int]]] = {

@@ -45,10 +45,11 @@ def replayed(spec, deal, moves):
 
 
 def rule_of_thumb(hand, name):
-    """What `heuristic` goes by, and whether the tile is a double."""
+    """What `heuristic` goes by, whether the tile is a double, and its points."""
     one, other = name.split()[1].split("-")
     followers = sum(other in tile.split("-") for tile in hand) - 1
-    return int(one) + int(other) + DOUBLE_WEIGHT * (one == other) + FOLLOW_WEIGHT * followers, one == other
+    points = int(one) + int(other)
+    return points + DOUBLE_WEIGHT * (one == other) + FOLLOW_WEIGHT * followers, one == other, points
 
 
 def chance_of_plays(record, observer):
@@ -58,7 +59,7 @@ def chance_of_plays(record, observer):
             position, plays = read_row(spec, *table.observe()[:2])
             names, hand = [spec.action_names[play] for play in plays], table.view(move.seat)["hand"]
             terms = np.c_[Evaluator(spec).first_looks(position, plays), [rule_of_thumb(hand, name) for name in names]]
-            odds, at_random = np.exp(terms @ STYLES[:, :3].T), STYLES[:, AT_RANDOM]
+            odds, at_random = np.exp(terms @ STYLES[:, :4].T), STYLES[:, AT_RANDOM]
             chances[move.seat] *= (1 - at_random) * odds[names.index(move.name)] / odds.sum(0) + at_random / len(plays)
     return (chances @ PRIOR_WITHOUT_ROUGH).prod()
 

@@ -5,7 +5,7 @@ import pickle
 import numpy as np
 import pytest
 
-from chicken_agents.games.chickenfoot.beliefs.styles import BY_PIPS, CAREFUL, PRIOR, RANDOM, ROUGH
+from chicken_agents.games.chickenfoot.beliefs.styles import BY_RULE, CAREFUL, HEAVIEST, PRIOR, RANDOM, ROUGH
 from chicken_envs import Table, batch, game_spec, load_agent
 
 SPEC = game_spec("chickenfoot")
@@ -23,7 +23,8 @@ def last_round_priors(search, rival, count):
 
 
 @pytest.mark.parametrize(
-    ("name", "style"), [("rollouts", ROUGH), ("learned", CAREFUL), ("heuristic", BY_PIPS), ("random", RANDOM)]
+    ("name", "style"),
+    [("rollouts", ROUGH), ("learned", CAREFUL), ("heuristic", BY_RULE), ("novice", HEAVIEST), ("random", RANDOM)],
 )
 def test_it_tells_the_styles_apart(name, style):
     priors = last_round_priors(load_agent("search:worlds=16", SPEC), load_agent(name, SPEC), 8)

@@ -14,24 +14,25 @@ from chicken_agents.games.chickenfoot.scripted import DOUBLE_WEIGHT, FOLLOW_WEIG
 from chicken_agents.games.chickenfoot.value_network import Valuer, value_plays
 from chicken_envs.compiled import Array, Rules, State, copy_of, inner, scratch
 from chicken_envs.games.chickenfoot.rules import empty_hand, give, list_moves
-from chicken_envs.games.chickenfoot.state import UNSEEN, ends_of
+from chicken_envs.games.chickenfoot.state import UNSEEN, ends_of, tile_of
 from chicken_envs.games.interface import MOST_MOVES
 
 # A play's logit adds up these, each times its column: its worth to the network, `heuristic`'s weight for it, 1 for a
-# double, and its worth to a rough rival. The numbers are fitted to the plays of `search` and of `rollouts`.
-BY_WORTH, BY_WEIGHT, BY_DOUBLE, BY_ROUGH_WORTH, AT_RANDOM = range(5)
-CAREFUL, LOOSE, BY_PIPS, RANDOM, ROUGH = range(5)
+# double, its points, and its worth to a rough rival. The first two rows and the last are fitted to agents' plays.
+BY_WORTH, BY_WEIGHT, BY_DOUBLE, BY_POINTS, BY_ROUGH_WORTH, AT_RANDOM = range(6)
+CAREFUL, LOOSE, BY_RULE, HEAVIEST, RANDOM, ROUGH = range(6)
 STYLES = np.array(
     [
-        [16.0, 0.0, 0.0, 0.0, 0.05],
-        [7.0, 0.0, 1.0, 0.0, 0.05],
-        [1.5, 0.7, 0.0, 0.0, 0.1],
-        [0.0, 0.0, 0.0, 0.0, 1.0],
-        [1.0, 0.0, 0.0, 8.5, 0.02],
+        [16.0, 0.0, 0.0, 0.0, 0.0, 0.05],
+        [7.0, 0.0, 1.0, 0.0, 0.0, 0.05],
+        [1.5, 0.7, 0.0, 0.0, 0.0, 0.1],
+        [0.0, 0.0, 0.0, 2.0, 0.0, 0.05],
+        [0.0, 0.0, 0.0, 0.0, 0.0, 1.0],
+        [1.0, 0.0, 0.0, 0.0, 8.5, 0.02],
     ]
 )
-PRIOR = np.array([0.4, 0.1, 0.12, 0.08, 0.3])
-PRIOR_WITHOUT_ROUGH = np.array([0.3, 0.35, 0.25, 0.1, 0.0])
+PRIOR = np.array([0.39, 0.09, 0.1, 0.06, 0.07, 0.29])
+PRIOR_WITHOUT_ROUGH = np.array([0.3, 0.32, 0.18, 0.1, 0.1, 0.0])
 
 
 class Models(NamedTuple):
@@ -76,6 +77,7 @@ def chances_of_play(game: State, rules: Rules, models: Models, action: int, chan
             touching, left_open = ends_of(rules, moves[index])
             weight = play_weight(game, rules, moves[index], DOUBLE_WEIGHT, FOLLOW_WEIGHT)
             by_rule = style[BY_WEIGHT] * weight + style[BY_DOUBLE] * (touching == left_open)
+            by_rule += style[BY_POINTS] * rules.points[tile_of(touching, left_open)]
             logits[index] = style[BY_WORTH] * worths[index] + by_rule + style[BY_ROUGH_WORTH] * rough_worths[index]
             top = max(top, logits[index])
         for index in range(count):
